@@ -1,0 +1,91 @@
+//! The context: which dialects are known, and the uniqued types, attributes and names.
+
+use std::sync::Arc;
+
+use super::registry::Registry;
+use super::uniquer::Uniquer;
+use super::{DialectDef, OpDef, Result};
+
+/// Knows the dialects and owns every [`Type`](crate::Type), [`Attribute`](crate::Attribute) and
+/// [`Name`](crate::Name).
+///
+/// Clones are cheap and share their storage, also across threads.
+#[derive(Clone)]
+pub struct Context(Arc<Shared>);
+
+struct Shared {
+    uniquer: Uniquer,
+    /// Sorted by name.
+    dialects: Vec<&'static DialectDef>,
+    /// By the slot of each linked dialect.
+    loaded: Vec<bool>,
+}
+
+impl Context {
+    /// A context with every dialect that is linked into the program.
+    ///
+    /// # Panics
+    /// If the definitions conflict, such as two ops of one name. [`Context::try_new`] returns that error.
+    #[track_caller]
+    pub fn new() -> Context {
+        match Context::try_new() {
+            Ok(cx) => cx,
+            Err(error) => panic!("{}", error.plain_text()),
+        }
+    }
+
+    /// Like [`Context::new`], but conflicting definitions are an error.
+    pub fn try_new() -> Result<Context> {
+        Context::with_dialects(Registry::global().dialects().iter().copied())
+    }
+
+    /// A context limited to `dialects`, those they depend on, and the builtin dialect.
+    pub fn with_dialects(dialects: impl IntoIterator<Item = &'static DialectDef>) -> Result<Context> {
+        let registry = Registry::global();
+        let loaded = registry.with_dependencies(dialects);
+        let dialects = registry.dialects().iter().copied().filter(|def| loaded[def.slot.get()]).collect();
+        let cx = Context(Arc::new(Shared { uniquer: Uniquer::new(), dialects, loaded }));
+        registry.check(&cx)?;
+        Ok(cx)
+    }
+
+    /// The known dialects, sorted by name.
+    pub fn dialects(&self) -> &[&'static DialectDef] {
+        &self.0.dialects
+    }
+
+    /// The known dialect of that name.
+    pub fn dialect(&self, name: &str) -> Option<&'static DialectDef> {
+        let at = self.0.dialects.binary_search_by_key(&name, |def| def.name).ok()?;
+        Some(self.0.dialects[at])
+    }
+
+    /// The known op of that full name, such as `"arith.addi"`.
+    pub fn op(&self, name: &str) -> Option<&'static OpDef> {
+        Registry::global().ops_named(name).find(|def| self.knows((def.dialect)()))
+    }
+
+    /// Whether this context has loaded `dialect`.
+    #[inline]
+    pub fn knows(&self, dialect: &DialectDef) -> bool {
+        self.0.loaded.get(dialect.slot.get()).is_some_and(|&loaded| loaded)
+    }
+
+    #[inline]
+    pub(in crate::ir) fn uniquer(&self) -> &Uniquer {
+        &self.0.uniquer
+    }
+}
+
+impl Default for Context {
+    fn default() -> Context {
+        Context::new()
+    }
+}
+
+impl std::fmt::Debug for Context {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let names: Vec<_> = self.dialects().iter().map(|def| def.name).collect();
+        f.debug_struct("Context").field("dialects", &names).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,139 @@
+//! What a constraint is. The `constraints` module holds the standard ones.
+
+use std::any::TypeId;
+
+use super::DataDef;
+use crate::ir::{Attribute, Context, Result, Type};
+
+/// A rule for the type of an operand or a result.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a type constraint",
+    label = "operands and results take a constraint on types",
+    note = "an attribute constraint goes in `Attr<…>`; see `odessa::constraints`"
+)]
+pub trait TypeConstraint: 'static {
+    /// Makes the type, if only one passes. Formats and builders then need not be told it.
+    const FIXED: Option<fn(&Context) -> Type> = None;
+
+    /// Whether `ty` passes.
+    fn accepts(cx: &Context, ty: Type) -> bool;
+
+    /// What passes, to follow "must be".
+    fn describe() -> String;
+
+    /// The declared type that everything which passes is, if there is one. A format leaves out its prefix.
+    fn kind() -> Option<&'static DataDef> {
+        None
+    }
+}
+
+/// A rule for an attribute, and its conversion to and from Rust values.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an attribute constraint",
+    label = "`Attr<…>` takes a constraint on attributes",
+    note = "a type constraint goes in `Operand<…>` or `OpResult<…>`; see `odessa::constraints`"
+)]
+pub trait AttrConstraint: 'static {
+    /// What an accessor returns.
+    type Value<'a>;
+
+    /// What a setter or a builder takes.
+    type Owned: 'static;
+
+    /// How a format spells the attribute.
+    const SYNTAX: AttrSyntax = AttrSyntax::Full;
+
+    /// The value of `attr`, if it passes.
+    fn read(cx: &Context, attr: Attribute) -> Option<Self::Value<'_>>;
+
+    /// The attribute for `value`. The caller checks that it passes.
+    fn write(cx: &Context, value: Self::Owned) -> Result<Attribute>;
+
+    /// What passes, to follow "must be".
+    fn describe() -> String;
+
+    /// Whether `attr` passes: the same as `read` giving a value, which may be slower.
+    fn accepts(cx: &Context, attr: Attribute) -> bool {
+        Self::read(cx, attr).is_some()
+    }
+}
+
+/// How an op's format spells an attribute whose constraint is known.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum AttrSyntax {
+    /// In full, as in a dictionary. It may end in `: type`.
+    Full,
+    /// In full, and never with a `: type` at its end.
+    Closed,
+    /// Without its `: type`, which is this one.
+    OfType(fn(&Context) -> Type),
+    /// A string, as `@name`.
+    SymbolName,
+    /// A dense array of this element type, as `[1, 2]`.
+    List(fn(&Context) -> Type),
+    /// An integer of this type, as the keyword of an enum.
+    Keyword(fn() -> &'static EnumDef, fn(&Context) -> Type),
+    /// An attribute of this definition, without its `#dialect.name`.
+    Stripped(fn() -> &'static DataDef),
+}
+
+/// What `#[enum_def]` declares.
+pub struct EnumDef {
+    /// The Rust name.
+    pub name: &'static str,
+    /// The cases. Among flags, a case of no bit is the empty set and one of several bits a named group.
+    pub cases: &'static [EnumCase],
+    /// For bit flags, what is printed between them.
+    pub separator: Option<&'static str>,
+}
+
+/// A case of an enum.
+pub struct EnumCase {
+    /// How the IR spells it.
+    pub keyword: &'static str,
+    /// Its number.
+    pub value: u64,
+}
+
+/// A [`TypeConstraint`] as data.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct TypeConstraintDef {
+    /// See [`TypeConstraint::FIXED`].
+    pub fixed: Option<fn(&Context) -> Type>,
+    /// See [`TypeConstraint::accepts`].
+    pub accepts: fn(&Context, Type) -> bool,
+    /// See [`TypeConstraint::describe`].
+    pub describe: fn() -> String,
+    /// See [`TypeConstraint::kind`].
+    pub kind: fn() -> Option<&'static DataDef>,
+}
+
+impl TypeConstraintDef {
+    /// The table of `C`.
+    pub const fn of<C: TypeConstraint>() -> Self {
+        TypeConstraintDef { fixed: C::FIXED, accepts: C::accepts, describe: C::describe, kind: C::kind }
+    }
+}
+
+/// An [`AttrConstraint`] as data.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct AttrConstraintDef {
+    /// See [`AttrConstraint::SYNTAX`].
+    pub syntax: AttrSyntax,
+    /// See [`AttrConstraint::accepts`].
+    pub accepts: fn(&Context, Attribute) -> bool,
+    /// See [`AttrConstraint::describe`].
+    pub describe: fn() -> String,
+    pub(crate) id: TypeId,
+}
+
+impl AttrConstraintDef {
+    /// The table of `C`.
+    pub const fn of<C: AttrConstraint>() -> Self {
+        let id = TypeId::of::<C>();
+        AttrConstraintDef { syntax: C::SYNTAX, accepts: C::accepts, describe: C::describe, id }
+    }
+}

@@ -1,0 +1,73 @@
+//! The definition of a type or an attribute.
+
+use std::any::Any;
+use std::sync::OnceLock;
+
+use super::{DialectDef, Hook, Place, TraitTable, TraitUse, find_hook};
+use crate::ir::{Context, Nested, Result};
+
+/// What `#[type_def]` or `#[attr_def]` declares.
+pub struct DataDef {
+    /// Its dialect.
+    pub dialect: fn() -> &'static DialectDef,
+    /// Its name, without the dialect's.
+    pub name: &'static str,
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// Where it is declared.
+    pub place: Place,
+    /// Its parameters.
+    pub params: &'static [ParamDef],
+    /// Its format string, if it has one.
+    pub format: Option<&'static str>,
+    /// Its traits and interfaces, as listed.
+    pub traits: &'static [TraitUse],
+    #[doc(hidden)]
+    pub hooks: &'static [Hook],
+    #[doc(hidden)]
+    pub table: OnceLock<TraitTable>,
+}
+
+/// A parameter of a type or an attribute.
+#[derive(Clone, Copy)]
+pub struct ParamDef {
+    /// The field's name.
+    pub name: &'static str,
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// Its Rust type, as written.
+    pub rust_type: &'static str,
+}
+
+impl DataDef {
+    #[doc(hidden)]
+    pub const fn named(dialect: fn() -> &'static DialectDef, name: &'static str) -> DataDef {
+        DataDef {
+            dialect,
+            name,
+            doc: "",
+            place: Place::NOWHERE,
+            params: &[],
+            format: None,
+            traits: &[],
+            hooks: &[],
+            table: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn hook<T: Any>(&self) -> Option<&'static T> {
+        find_hook(self.hooks)
+    }
+
+    pub(crate) fn trait_table(&self) -> &TraitTable {
+        self.table.get_or_init(|| TraitTable::new(self.traits))
+    }
+
+    pub(crate) fn verify_traits(&self, subject: Nested, cx: &Context) -> Result {
+        if self.traits.is_empty() {
+            return Ok(());
+        }
+        let mut verifiers = self.trait_table().in_order().iter().filter_map(|entry| entry.verify_data);
+        verifiers.try_for_each(|verify| verify(subject, cx))
+    }
+}

@@ -1,0 +1,201 @@
+//! The definitions of traits and interfaces, and the tables that find them.
+
+use std::any::{Any, TypeId};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{AttrConstraintDef, Hook, Slot, Verifiers};
+use crate::ir::{Context, Nested, Op, Result};
+
+/// A trait, a group or an interface. The macros implement it, for an interface on a trait as `dyn Name`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not declared as a trait or an interface")]
+pub trait Trait: 'static {
+    /// The definition, which all generic arguments share.
+    fn def() -> &'static TraitDef;
+}
+
+/// An interface that an op can be cast to.
+pub trait OpInterface: Trait {
+    /// What the cast gives.
+    type Handle: Copy;
+
+    /// The handle of `op`, whose entry for this interface holds `data`.
+    #[doc(hidden)]
+    fn __handle(op: Op, data: Option<Hook>) -> Option<Self::Handle>;
+}
+
+/// An interface that a type, an attribute or a dialect can be cast to. Its entry's data is a `Caster`.
+pub trait DataInterface: Trait {}
+
+/// Views the struct behind a type, an attribute or a dialect as the interface `I`.
+#[doc(hidden)]
+pub struct Caster<I: ?Sized>(pub fn(&dyn Any) -> Option<&I>);
+
+/// An op that is known only by the interface `I`, which this implements.
+pub struct Dyn<I: ?Sized> {
+    op: Op,
+    methods: Hook,
+    interface: std::marker::PhantomData<fn(&I)>,
+}
+
+impl<I: ?Sized> Dyn<I> {
+    #[doc(hidden)]
+    pub fn __new(op: Op, methods: Hook) -> Self {
+        Dyn { op, methods, interface: std::marker::PhantomData }
+    }
+
+    /// The struct of function pointers that the interface's macro made.
+    #[doc(hidden)]
+    pub fn __methods<M: Any>(&self) -> &'static M {
+        self.methods.downcast_ref().expect("an interface's entry holds its own methods")
+    }
+}
+
+impl<I: ?Sized> Clone for Dyn<I> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<I: ?Sized> Copy for Dyn<I> {}
+
+impl<I: ?Sized> std::ops::Deref for Dyn<I> {
+    type Target = Op;
+
+    fn deref(&self) -> &Op {
+        &self.op
+    }
+}
+
+/// The fields that a trait gives one type, for formats and builders. The trait's verifier enforces it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Implied {
+    /// None.
+    Nothing,
+    /// All operands.
+    Operands,
+    /// All operands and results.
+    All,
+}
+
+/// A field that an interface on a struct asks for.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub enum InterfaceField {
+    Operand(&'static str),
+    Result(&'static str),
+    Attr(&'static str, AttrConstraintDef),
+    Region(&'static str),
+    Successor(&'static str),
+}
+
+/// What `#[op_trait]` or `#[interface]` declares.
+pub struct TraitDef {
+    /// Its Rust name.
+    pub name: &'static str,
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// Whether it is an interface.
+    pub is_interface: bool,
+    /// The type relation that it implies.
+    pub same_type: Implied,
+    /// Whether it makes an op a terminator, which may have successors.
+    pub allows_successors: bool,
+    #[doc(hidden)]
+    pub id: u64,
+    /// The id and name of each trait that it requires, with groups flattened.
+    #[doc(hidden)]
+    pub requires: &'static [(u64, &'static str)],
+    #[doc(hidden)]
+    pub fields: &'static [InterfaceField],
+    #[doc(hidden)]
+    pub slot: Slot,
+}
+
+impl TraitDef {
+    /// The base of a struct update.
+    #[doc(hidden)]
+    pub const fn named(name: &'static str, id: u64) -> TraitDef {
+        TraitDef {
+            name,
+            doc: "",
+            is_interface: false,
+            same_type: Implied::Nothing,
+            allows_successors: false,
+            id,
+            requires: &[],
+            fields: &[],
+            slot: Slot::unset(),
+        }
+    }
+}
+
+/// A trait as one op, type, attribute or dialect lists it.
+#[derive(Clone, Copy)]
+pub struct TraitUse {
+    /// The trait.
+    pub def: fn() -> &'static TraitDef,
+    /// The Rust type with its generic arguments. Of two equal ones, the first counts.
+    #[doc(hidden)]
+    pub id: TypeId,
+    /// What a group stands for.
+    #[doc(hidden)]
+    pub members: &'static [TraitUse],
+    /// An interface's methods, or a trait's `data`.
+    #[doc(hidden)]
+    pub data: Option<Hook>,
+    #[doc(hidden)]
+    pub verifiers: Verifiers,
+    #[doc(hidden)]
+    pub verify_data: Option<fn(Nested, &Context) -> Result>,
+}
+
+impl TraitUse {
+    /// The base of a struct update.
+    #[doc(hidden)]
+    pub const fn of<T: Trait + ?Sized>() -> TraitUse {
+        let id = TypeId::of::<T>();
+        TraitUse { def: T::def, id, members: &[], data: None, verifiers: Verifiers::NONE, verify_data: None }
+    }
+}
+
+/// The traits of one definition, in order and by slot.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct TraitTable {
+    in_order: Vec<&'static TraitUse>,
+    by_slot: Vec<Option<&'static TraitUse>>,
+}
+
+impl TraitTable {
+    pub(crate) fn new(listed: &'static [TraitUse]) -> TraitTable {
+        let mut table = TraitTable::default();
+        listed.iter().for_each(|entry| table.add(entry));
+        table
+    }
+
+    pub(crate) fn add(&mut self, entry: &'static TraitUse) {
+        static NEXT_SLOT: AtomicUsize = AtomicUsize::new(0);
+        let slot = (entry.def)().slot.assign(|| NEXT_SLOT.fetch_add(1, Ordering::Relaxed));
+        if self.by_slot.len() <= slot {
+            self.by_slot.resize(slot + 1, None);
+        }
+        self.by_slot[slot].get_or_insert(entry);
+        entry.members.iter().for_each(|member| self.add(member));
+        if entry.members.is_empty() && self.in_order.iter().all(|earlier| earlier.id != entry.id) {
+            self.in_order.push(entry);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, def: &TraitDef) -> Option<&'static TraitUse> {
+        *self.by_slot.get(def.slot.get())?
+    }
+
+    pub(crate) fn in_order(&self) -> &[&'static TraitUse] {
+        &self.in_order
+    }
+
+    pub(crate) fn cast<'a, I: DataInterface + ?Sized>(&self, data: &'a dyn Any) -> Option<&'a I> {
+        self.get(I::def())?.data?.downcast_ref::<Caster<I>>()?.0(data)
+    }
+}

@@ -1,0 +1,210 @@
+//! What is worked out once about each op, so that no hot path has to.
+
+use std::ops::Range;
+
+use super::Attachment;
+use crate::ir::definition::TraitTable;
+use crate::ir::{
+    Arity, Computed, Context, DialectDef, FieldRef, ImplicitTerminator, Implied, OpDef, RelationKind, Type,
+    ValueField,
+};
+
+pub(crate) struct OpInfo {
+    pub(crate) def: &'static OpDef,
+    pub(crate) dialect: &'static DialectDef,
+    pub(crate) full_name: Box<str>,
+    pub(crate) traits: TraitTable,
+    pub(super) attachments: Vec<&'static Attachment>,
+    pub(crate) operand_layout: Layout,
+    pub(crate) result_layout: Layout,
+    pub(crate) is_terminator: bool,
+    pub(crate) implicit_terminator: Option<ImplicitTerminator>,
+    /// For each operand field and then each result field, where its type can be learnt.
+    type_sources: Vec<Vec<TypeSource>>,
+}
+
+/// How a flat list of values divides into fields.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// Each field has one value.
+    Fixed,
+    /// This many fields of variable length share the spare values equally.
+    Even(usize),
+    /// Each field's length is stored with the op.
+    Segmented,
+}
+
+/// A way to learn a field's type.
+#[derive(Clone, Copy)]
+pub(crate) enum TypeSource {
+    Fixed(fn(&Context) -> Type),
+    Same(FieldRef),
+    Computed(FieldRef, fn(&Context, Type) -> Computed),
+}
+
+impl Layout {
+    fn of(fields: &[ValueField], same_size: bool) -> Layout {
+        match fields.iter().filter(|field| field.arity != Arity::Single).count() {
+            0 => Layout::Fixed,
+            variable if variable == 1 || same_size => Layout::Even(variable),
+            _ => Layout::Segmented,
+        }
+    }
+
+    /// Where `field` lies among `total` values. `sizes` starts with the stored lengths.
+    #[inline]
+    pub(crate) fn range(
+        self,
+        fields: &[ValueField],
+        field: usize,
+        total: usize,
+        sizes: &[u32],
+    ) -> Range<usize> {
+        match self {
+            Layout::Fixed => field..field + 1,
+            Layout::Even(variable) => {
+                let each = (total + variable - fields.len()) / variable;
+                let length = |field: &ValueField| if field.arity == Arity::Single { 1 } else { each };
+                let start = fields[..field].iter().map(length).sum();
+                start..start + length(&fields[field])
+            }
+            Layout::Segmented => {
+                let start = sizes[..field].iter().sum::<u32>() as usize;
+                start..start + sizes[field] as usize
+            }
+        }
+    }
+
+    /// How many lengths are stored for `fields`.
+    #[inline]
+    pub(crate) fn stored(self, fields: &[ValueField]) -> usize {
+        if self == Layout::Segmented { fields.len() } else { 0 }
+    }
+}
+
+impl OpInfo {
+    pub(super) fn new(def: &'static OpDef, mut attachments: Vec<&'static Attachment>) -> OpInfo {
+        let mut traits = TraitTable::new(def.listed);
+        attachments.sort_unstable_by_key(|attachment| attachment.place);
+        add_in_required_order(&mut traits, attachments.clone());
+        let entries = || traits.in_order().iter();
+        let implied = entries().map(|entry| (entry.def)().same_type).max().unwrap_or(Implied::Nothing);
+        let dialect = (def.dialect)();
+        OpInfo {
+            def,
+            dialect,
+            full_name: [dialect.name, def.name].join(".").into(),
+            operand_layout: Layout::of(def.operands, def.same_size_operands),
+            result_layout: Layout::of(def.results, def.same_size_results),
+            is_terminator: entries().any(|entry| (entry.def)().allows_successors),
+            implicit_terminator: entries().find_map(|entry| entry.data?.downcast_ref().copied()),
+            type_sources: value_fields(def).map(|field| type_sources(def, implied, field)).collect(),
+            traits,
+            attachments,
+        }
+    }
+
+    /// The type of `field`, from those that are `known`.
+    pub(crate) fn derive_type(
+        &self,
+        cx: &Context,
+        field: FieldRef,
+        known: &impl Fn(FieldRef) -> Option<Type>,
+    ) -> Computed {
+        self.derive_within(cx, field, known, self.def.relations.len())
+    }
+
+    /// `steps` bounds the chain of computed types, which can lead back through a class of equal ones.
+    fn derive_within(
+        &self,
+        cx: &Context,
+        field: FieldRef,
+        known: &impl Fn(FieldRef) -> Option<Type>,
+        steps: usize,
+    ) -> Computed {
+        let sources = match field {
+            FieldRef::Operand(index) => &self.type_sources[index],
+            FieldRef::Result(index) => &self.type_sources[self.def.operands.len() + index],
+            FieldRef::Attr(_) => return Computed::Nothing,
+        };
+        for &source in sources {
+            let derived = match source {
+                TypeSource::Fixed(make) => make(cx).into(),
+                TypeSource::Same(other) => known(other).into(),
+                TypeSource::Computed(other, compute) => {
+                    let indirect = || match self.derive_within(cx, other, known, steps.checked_sub(1)?) {
+                        Computed::Each(ty) => Some(ty),
+                        _ => None,
+                    };
+                    known(other).or_else(indirect).map(|ty| compute(cx, ty)).into()
+                }
+            };
+            if !matches!(derived, Computed::Nothing) {
+                return derived;
+            }
+        }
+        Computed::Nothing
+    }
+}
+
+/// Adds attached interfaces so that each follows the attached ones that it requires.
+fn add_in_required_order(traits: &mut TraitTable, mut pending: Vec<&'static Attachment>) {
+    while !pending.is_empty() {
+        let is_pending = |id| pending.iter().any(|other| (other.entry.def)().id == id);
+        let is_ready =
+            |next: &&Attachment| !(next.entry.def)().requires.iter().any(|&(id, _)| is_pending(id));
+        let next = pending.iter().position(is_ready).unwrap_or(0);
+        traits.add(pending.remove(next).entry);
+    }
+}
+
+fn value_fields(def: &OpDef) -> impl Iterator<Item = FieldRef> + use<> {
+    (0..def.operands.len()).map(FieldRef::Operand).chain((0..def.results.len()).map(FieldRef::Result))
+}
+
+fn type_sources(def: &OpDef, implied: Implied, field: FieldRef) -> Vec<TypeSource> {
+    let fixed = |field| match field {
+        FieldRef::Operand(index) => def.operands[index].constraint.fixed,
+        FieldRef::Result(index) => def.results[index].constraint.fixed,
+        FieldRef::Attr(_) => None,
+    };
+    if let Some(make) = fixed(field) {
+        return vec![TypeSource::Fixed(make)];
+    }
+    let class = same_type_class(def, implied, field);
+    let same =
+        class[1..].iter().map(|&other| fixed(other).map_or(TypeSource::Same(other), TypeSource::Fixed));
+    let computed = def.relations.iter().filter_map(|relation| match relation.kind {
+        RelationKind::Computed(_, compute) if class.contains(&relation.field) => {
+            Some(TypeSource::Computed(relation.source, compute))
+        }
+        _ => None,
+    });
+    same.chain(computed).collect()
+}
+
+/// `field`, and then the fields that have its type.
+fn same_type_class(def: &OpDef, implied: Implied, field: FieldRef) -> Vec<FieldRef> {
+    let is_implied = |field| match field {
+        FieldRef::Operand(_) => implied >= Implied::Operands,
+        FieldRef::Result(_) => implied == Implied::All,
+        FieldRef::Attr(_) => false,
+    };
+    let mut class = vec![field];
+    let mut next = 0;
+    while let Some(&member) = class.get(next) {
+        next += 1;
+        let declared =
+            def.relations.iter().filter(|relation| matches!(relation.kind, RelationKind::SameType));
+        let declared = declared.flat_map(|r| [(r.field, r.source), (r.source, r.field)]);
+        let declared = declared.filter(|&(from, _)| from == member).map(|(_, to)| to);
+        for other in
+            declared.chain(value_fields(def).filter(|&other| is_implied(member) && is_implied(other)))
+        {
+            if !class.contains(&other) {
+                class.push(other);
+            }
+        }
+    }
+    class
+}
