@@ -45,6 +45,7 @@ impl Context {
         let loaded = registry.with_dependencies(dialects);
         let dialects = registry.dialects().iter().copied().filter(|def| loaded[def.slot.get()]).collect();
         let cx = Context(Arc::new(Shared { uniquer: Uniquer::new(), dialects, loaded }));
+        cx.intern_constants();
         registry.check(&cx)?;
         Ok(cx)
     }

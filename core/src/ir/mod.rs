@@ -1,20 +1,28 @@
 //! The ground floor: storage, handles, uniquing, builtin types and attributes, definitions and diagnostics.
 
+mod affine;
 mod analyses;
+mod attributes;
 mod context;
 mod definition;
 mod diagnostic;
 mod handle;
 mod location;
+mod number;
 pub(crate) mod registry;
+mod types;
 mod uniquer;
 
+pub use affine::*;
 pub use analyses::{Analyses, Analysis};
+pub use attributes::*;
 pub use context::Context;
 pub use definition::*;
 pub use diagnostic::*;
-pub use location::Location;
+pub use location::{FileRange, Location, LocationAttr, LocationKind};
+pub use number::*;
 pub use registry::{Attachment, Registration};
+pub use types::*;
 pub use uniquer::{AttrKind, Attribute, Name, NamedAttr, Nested, Param, Text, Type, TypeKind};
 
 mod graph;

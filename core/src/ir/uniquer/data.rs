@@ -1,21 +1,57 @@
 //! The handles of types and attributes, and the traits of the structs behind them.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::atomic::Ordering;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Param;
-use crate::ir::handle::handle;
-use crate::ir::{Context, DataDef, DataInterface, Result, Trait};
+use super::{Nested, Param};
+use crate::ir::handle::{Owner, handle};
+use crate::ir::{Builtin, Context, DataDef, DataInterface, Dialect, Result, Trait};
 
-pub(super) struct Entry {
+pub(super) struct Entry<H> {
     def: &'static DataDef,
-    data: Box<dyn Any + Send + Sync>,
+    data: Box<dyn Erased<H>>,
+    /// Whether it, or anything inside it, asks for an alias.
+    holds_alias: bool,
+}
+
+/// A `TypeKind` or an `AttrKind` whose Rust type is not known.
+trait Erased<H>: Any + Send + Sync {
+    fn equals(&self, other: &dyn Any) -> bool;
+    fn each_nested(&self, visit: &mut dyn FnMut(Nested));
+    fn rebuild(&self, cx: &Context, map: &mut dyn FnMut(Nested) -> Nested) -> Result<H>;
+    fn alias(&self, cx: &Context) -> Option<Cow<'static, str>>;
+    fn ty(&self) -> Option<Type>;
+}
+
+impl<H: 'static> Entry<H> {
+    #[inline]
+    fn any(&self) -> &dyn Any {
+        &*self.data
+    }
+
+    fn new(cx: &Context, def: &'static DataDef, data: Box<dyn Erased<H>>) -> Entry<H> {
+        let mut holds_alias = data.alias(cx).is_some();
+        data.each_nested(&mut |nested| holds_alias |= nested.holds_alias(cx));
+        if holds_alias {
+            cx.uniquer().holds_alias.store(true, Ordering::Relaxed);
+        }
+        Entry { def, data, holds_alias }
+    }
+}
+
+impl Context {
+    /// Whether any type or attribute asks for an alias.
+    pub(crate) fn holds_alias(&self) -> bool {
+        self.uniquer().holds_alias.load(Ordering::Relaxed)
+    }
 }
 
 macro_rules! uniqued {
-    ($(#[$meta:meta])* $handle:ident, $kind:ident, $table:ident, $what:literal) => {
+    ($(#[$meta:meta])* $handle:ident, $kind:ident { $($more:tt)* }, $table:ident, $what:literal, $own_type:expr) => {
         handle! { $(#[$meta])* $handle }
 
         #[doc = concat!("A struct whose values are uniqued as a [`", stringify!($handle), "`].")]
@@ -29,6 +65,37 @@ macro_rules! uniqued {
             /// Checks the parameters.
             fn verify(&self, _cx: &Context) -> Result {
                 Ok(())
+            }
+
+            /// The name under which a printed file defines this once, at its top.
+            fn alias(&self, _cx: &Context) -> Option<Cow<'static, str>> {
+                None
+            }
+
+            $($more)*
+        }
+
+        impl<T: $kind> Erased<$handle> for T {
+            fn equals(&self, other: &dyn Any) -> bool {
+                other.downcast_ref() == Some(self)
+            }
+
+            fn each_nested(&self, visit: &mut dyn FnMut(Nested)) {
+                Param::each_nested(self, visit);
+            }
+
+            fn rebuild(&self, cx: &Context, map: &mut dyn FnMut(Nested) -> Nested) -> Result<$handle> {
+                let mut data = self.clone();
+                data.map_nested(map);
+                $handle::new(cx, data)
+            }
+
+            fn alias(&self, cx: &Context) -> Option<Cow<'static, str>> {
+                $kind::alias(self, cx)
+            }
+
+            fn ty(&self) -> Option<Type> {
+                $own_type(self)
             }
         }
 
@@ -44,18 +111,22 @@ macro_rules! uniqued {
 
             /// Uniques `data`, which is known to be normal and valid.
             pub(crate) fn intern<T: $kind>(cx: &Context, data: T) -> $handle {
-                let uniquer = cx.uniquer();
-                let index = uniquer.$table.intern(
-                    FxBuildHasher.hash_one((T::def().name, &data)),
-                    data,
-                    |entry, data| entry.data.downcast_ref() == Some(data),
-                    |data| Entry { def: T::def(), data: Box::new(data) },
-                );
-                $handle::at(index, uniquer.owner)
+                let hash = FxBuildHasher.hash_one((std::ptr::from_ref(T::def()), &data));
+                let found = cx.uniquer().$table.find(hash, &|entry| entry.any().downcast_ref() == Some(&data));
+                let index = found.unwrap_or_else(|| $handle::insert(cx, hash, T::def(), Box::new(data)));
+                $handle::at_index(index, cx.uniquer().owner)
+            }
+
+            fn insert(cx: &Context, hash: u64, def: &'static DataDef, data: Box<dyn Erased<$handle>>) -> usize {
+                cx.uniquer().$table.insert(hash, Entry::new(cx, def, data), |a, b| a.data.equals(b.any()))
+            }
+
+            pub(in crate::ir) fn at_index(index: usize, owner: Owner) -> $handle {
+                $handle::at(index, if index < $handle::CONSTANT_TEXTS.len() { Owner::ANY } else { owner })
             }
 
             #[inline]
-            fn entry(self, cx: &Context) -> &Entry {
+            fn entry(self, cx: &Context) -> &Entry<$handle> {
                 cx.uniquer().owner.check(self.owner, $what, "Context");
                 cx.uniquer().$table.get(self.index())
             }
@@ -63,7 +134,8 @@ macro_rules! uniqued {
             /// The parameters, if this is a `T`.
             #[inline]
             pub fn get<T: $kind>(self, cx: &Context) -> Option<&T> {
-                self.entry(cx).data.downcast_ref()
+                let entry = self.entry(cx);
+                if std::ptr::eq(entry.def, T::def()) { entry.any().downcast_ref() } else { None }
             }
 
             /// Whether this is a `T`.
@@ -78,6 +150,11 @@ macro_rules! uniqued {
                 self.entry(cx).def
             }
 
+            /// Whether it belongs to the builtin dialect.
+            pub fn is_builtin(self, cx: &Context) -> bool {
+                std::ptr::eq((self.def(cx).dialect)(), Builtin::def())
+            }
+
             /// Whether the definition lists the trait or interface `T`.
             pub fn has<T: Trait + ?Sized>(self, cx: &Context) -> bool {
                 self.def(cx).trait_table().get(T::def()).is_some()
@@ -86,11 +163,33 @@ macro_rules! uniqued {
             /// The parameters behind the interface `I`, if the definition lists it.
             pub fn interface<I: DataInterface + ?Sized>(self, cx: &Context) -> Option<&I> {
                 let entry = self.entry(cx);
-                entry.def.trait_table().cast(&*entry.data)
+                entry.def.trait_table().cast(entry.any())
+            }
+
+            /// How it is written, if it is one of the constants.
+            #[inline]
+            pub(crate) fn constant_text(self) -> Option<&'static str> {
+                $handle::CONSTANT_TEXTS.get(self.index()).copied()
+            }
+
+            pub(super) fn alias(self, cx: &Context) -> Option<Cow<'static, str>> {
+                self.entry(cx).data.alias(cx)
+            }
+
+            pub(super) fn holds_alias(self, cx: &Context) -> bool {
+                self.entry(cx).holds_alias
+            }
+
+            pub(super) fn visit_children(self, cx: &Context, visit: &mut dyn FnMut(Nested)) {
+                self.entry(cx).data.each_nested(visit);
+            }
+
+            pub(super) fn rebuild(self, cx: &Context, map: &mut dyn FnMut(Nested) -> Nested) -> Result<$handle> {
+                self.entry(cx).data.rebuild(cx, map)
             }
         }
 
-        impl From<$handle> for super::Nested {
+        impl From<$handle> for Nested {
             fn from(handle: $handle) -> Self {
                 Self::$handle(handle)
             }
@@ -100,9 +199,23 @@ macro_rules! uniqued {
 
 uniqued! {
     /// A uniqued type: equal types have equal handles.
-    Type, TypeKind, types, "type"
+    Type, TypeKind {}, types, "type", |_| None
 }
 uniqued! {
     /// A uniqued attribute: equal attributes have equal handles.
-    Attribute, AttrKind, attributes, "attribute"
+    Attribute,
+    AttrKind {
+        /// The type of its value, if it has one. It is written after the attribute, as `: type`.
+        fn ty(&self) -> Option<Type> {
+            None
+        }
+    },
+    attributes, "attribute", AttrKind::ty
+}
+
+impl Attribute {
+    /// The type of its value, if it has one: numbers, elements and strings (`none`) do.
+    pub fn ty(self, cx: &Context) -> Option<Type> {
+        self.entry(cx).data.ty()
+    }
 }

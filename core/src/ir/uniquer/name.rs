@@ -104,8 +104,8 @@ impl Name {
         fn intern(cx: &Context, bytes: &[u8]) -> Name {
             let uniquer = cx.uniquer();
             let hash = FxBuildHasher.hash_one(bytes);
-            let index =
-                uniquer.names.intern(hash, bytes, |text, bytes| text.as_bytes() == *bytes, Text::from);
+            let found = uniquer.names.find(hash, &|text| text.as_bytes() == bytes);
+            let index = found.unwrap_or_else(|| uniquer.names.insert(hash, bytes.into(), Text::eq));
             Name::at(index, uniquer.owner)
         }
         intern(cx, text.as_ref())

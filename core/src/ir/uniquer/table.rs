@@ -1,6 +1,6 @@
 //! An append-only set that is read without a lock.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
 
@@ -8,6 +8,14 @@ pub(super) struct Table<T> {
     entries: boxcar::Vec<T>,
     /// Each entry's hash and index.
     lookup: Mutex<HashTable<(u32, u32)>>,
+}
+
+fn shorten(hash: u64) -> u32 {
+    (hash ^ (hash >> 32)) as u32
+}
+
+fn widen(short: u32) -> u64 {
+    u64::from(short) << 32 | u64::from(short)
 }
 
 impl<T> Table<T> {
@@ -20,23 +28,34 @@ impl<T> Table<T> {
         self.entries.get(index).expect("this handle belongs to another `Context`")
     }
 
-    /// The index of the entry that `matches`, which is made from `key` if there is none.
-    pub(super) fn intern<K>(
+    /// The index of the entry that `matches`.
+    pub(super) fn find(&self, hash: u64, matches: &dyn Fn(&T) -> bool) -> Option<usize> {
+        self.find_in(&self.lock(), hash, matches)
+    }
+
+    /// Adds an entry that `find` missed, unless another thread has added an `equal` one since.
+    pub(super) fn insert(&self, hash: u64, entry: T, equal: fn(&T, &T) -> bool) -> usize {
+        let mut lookup = self.lock();
+        self.find_in(&lookup, hash, &|other| equal(other, &entry)).unwrap_or_else(|| {
+            let (short, index) = (shorten(hash), self.entries.push(entry));
+            lookup.insert_unique(widen(short), (short, index as u32), |&(short, _)| widen(short));
+            index
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashTable<(u32, u32)>> {
+        self.lookup.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn find_in(
         &self,
+        lookup: &HashTable<(u32, u32)>,
         hash: u64,
-        key: K,
-        matches: impl Fn(&T, &K) -> bool,
-        make: impl FnOnce(K) -> T,
-    ) -> usize {
-        let short = (hash ^ (hash >> 32)) as u32;
-        let widen = |short: u32| u64::from(short) << 32 | u64::from(short);
-        let mut lookup = self.lookup.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = lookup.find(widen(short), |&(h, at)| h == short && matches(self.get(at as usize), &key));
-        if let Some(&(_, index)) = found {
-            return index as usize;
-        }
-        let index = self.entries.push(make(key));
-        lookup.insert_unique(widen(short), (short, index as u32), |&(h, _)| widen(h));
-        index
+        matches: &dyn Fn(&T) -> bool,
+    ) -> Option<usize> {
+        let short = shorten(hash);
+        let found =
+            lookup.find(widen(short), |&(other, at)| other == short && matches(self.get(at as usize)));
+        found.map(|&(_, index)| index as usize)
     }
 }

@@ -1,0 +1,104 @@
+//! Walking and replacing what types and attributes hold. Neither recurses, and each looks at a
+//! shared part once.
+
+use std::borrow::Cow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Attribute, Nested, Type};
+use crate::ir::{Context, Result};
+use crate::{bail, ensure};
+
+impl Nested {
+    /// The types and attributes that it holds directly, in order.
+    pub fn children(self, cx: &Context) -> Vec<Nested> {
+        let mut children = Vec::new();
+        match self {
+            Nested::Type(ty) => ty.visit_children(cx, &mut |child| children.push(child)),
+            Nested::Attribute(attr) => attr.visit_children(cx, &mut |child| children.push(child)),
+        }
+        children
+    }
+
+    /// Itself and everything inside it, each once, parents first.
+    pub fn walk(self, cx: &Context) -> impl Iterator<Item = Nested> {
+        let (mut pending, mut seen) = (vec![self], FxHashSet::default());
+        std::iter::from_fn(move || {
+            let next = std::iter::from_fn(|| pending.pop()).find(|&next| seen.insert(next))?;
+            pending.extend(next.children(cx).into_iter().rev());
+            Some(next)
+        })
+    }
+
+    pub(crate) fn alias(self, cx: &Context) -> Option<Cow<'static, str>> {
+        match self {
+            Nested::Type(ty) => ty.alias(cx),
+            Nested::Attribute(attr) => attr.alias(cx),
+        }
+    }
+
+    /// Whether it, or anything inside it, asks for an alias.
+    pub(crate) fn holds_alias(self, cx: &Context) -> bool {
+        match self {
+            Nested::Type(ty) => ty.holds_alias(cx),
+            Nested::Attribute(attr) => attr.holds_alias(cx),
+        }
+    }
+
+    fn replace(self, cx: &Context, replacement: &mut dyn FnMut(Nested) -> Option<Nested>) -> Result<Nested> {
+        let mut done: FxHashMap<Nested, Nested> = FxHashMap::default();
+        let mut pending = vec![(self, false)];
+        while let Some((old, children_done)) = pending.pop() {
+            if children_done {
+                done.insert(old, old.with_children_from(cx, &done)?);
+            } else if done.contains_key(&old) {
+                continue;
+            } else if let Some(new) = replacement(old) {
+                let same_sort = std::mem::discriminant(&old) == std::mem::discriminant(&new);
+                ensure!(same_sort, "a type can be replaced only by a type, and an attribute by an attribute");
+                done.insert(old, new);
+            } else {
+                pending.push((old, true));
+                pending.extend(old.children(cx).into_iter().rev().map(|child| (child, false)));
+            }
+        }
+        Ok(done[&self])
+    }
+
+    fn with_children_from(self, cx: &Context, done: &FxHashMap<Nested, Nested>) -> Result<Nested> {
+        let mut replaced = |child| done.get(&child).copied().unwrap_or(child);
+        if self.children(cx).into_iter().all(|child| replaced(child) == child) {
+            return Ok(self);
+        }
+        Ok(match self {
+            Nested::Type(ty) => ty.rebuild(cx, &mut replaced)?.into(),
+            Nested::Attribute(attr) => attr.rebuild(cx, &mut replaced)?.into(),
+        })
+    }
+}
+
+macro_rules! walks {
+    ($($handle:ident),*) => {$(
+        /// What it holds.
+        impl $handle {
+            /// Itself and every type and attribute inside it, each once, parents first.
+            pub fn walk(self, cx: &Context) -> impl Iterator<Item = Nested> {
+                Nested::from(self).walk(cx)
+            }
+
+            /// Offers itself and what is inside it to `replacement`, parents first. Where that gives
+            /// `None`, the children are offered. What changes is verified again.
+            pub fn replace(
+                self,
+                cx: &Context,
+                mut replacement: impl FnMut(Nested) -> Option<Nested>,
+            ) -> Result<$handle> {
+                match Nested::from(self).replace(cx, &mut replacement)? {
+                    Nested::$handle(new) => Ok(new),
+                    _ => bail!("the replacement of {} is of another sort", self),
+                }
+            }
+        }
+    )*};
+}
+walks!(Type, Attribute);
