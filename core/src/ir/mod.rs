@@ -3,6 +3,7 @@
 mod affine;
 mod analyses;
 mod attributes;
+mod build;
 mod context;
 mod definition;
 mod diagnostic;
@@ -10,12 +11,15 @@ mod handle;
 mod location;
 mod number;
 pub(crate) mod registry;
+pub(crate) mod stack;
+pub(crate) mod suggest;
 mod types;
 mod uniquer;
 
 pub use affine::*;
 pub use analyses::{Analyses, Analysis};
 pub use attributes::*;
+pub use build::{Build, Builder, OpState};
 pub use context::Context;
 pub use definition::*;
 pub use diagnostic::*;

@@ -1,0 +1,157 @@
+//! An op's attributes: inherent ones by field, discardable ones by name.
+
+use super::pool::Span;
+use super::{Ir, Op, OpName};
+use crate::ir::registry::Layout;
+use crate::ir::{Arity, AttrConstraint, AttrField, Attribute, Context, Name, NamedAttr, OpDef, Result};
+use crate::{bail, ensure, message};
+
+pub(crate) const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
+pub(crate) const RESULT_SEGMENTS: &str = "resultSegmentSizes";
+
+/// What a name means to a registered op.
+#[derive(Clone, Copy)]
+pub(crate) enum Inherent {
+    Field(usize),
+    OperandSegments,
+    ResultSegments,
+    /// The lengths of the lists in this operand field.
+    ListLengths(usize),
+}
+
+impl OpDef {
+    pub(crate) fn inherent(&self, name: &[u8]) -> Option<Inherent> {
+        if let Some(field) = self.attrs.iter().position(|field| field.name.as_bytes() == name) {
+            return Some(Inherent::Field(field));
+        }
+        // MLIR still reads the older spellings.
+        let is = |new: &str, old: &str| name == new.as_bytes() || name == old.as_bytes();
+        if is(OPERAND_SEGMENTS, "operand_segment_sizes") && self.info().operand_layout == Layout::Segmented {
+            return Some(Inherent::OperandSegments);
+        }
+        if is(RESULT_SEGMENTS, "result_segment_sizes") && self.info().result_layout == Layout::Segmented {
+            return Some(Inherent::ResultSegments);
+        }
+        let mut arities = self.operands.iter().map(|field| field.arity);
+        arities
+            .position(|arity| matches!(arity, Arity::Nested(own) if own.as_bytes() == name))
+            .map(Inherent::ListLengths)
+    }
+}
+
+impl AttrField {
+    /// What to store for `given`.
+    #[inline]
+    pub(crate) fn admit(&self, cx: &Context, given: Option<Attribute>) -> Result<Option<Attribute>> {
+        match (given, self.default) {
+            (Some(attr), _) => {
+                ensure!(
+                    (self.constraint.accepts)(cx, attr),
+                    "attribute '{}' must be {}, but got {attr}",
+                    self.name,
+                    (self.constraint.describe)()
+                );
+                Ok(given)
+            }
+            (None, Some(default)) if default.stored => (default.make)(cx).map(Some),
+            (None, _) if self.optional => Ok(None),
+            (None, _) => bail!("requires attribute '{}'", self.name),
+        }
+    }
+}
+
+impl Op {
+    #[inline]
+    pub(crate) fn inherent_slots(self, ir: &Ir) -> &[Option<Attribute>] {
+        &ir.inherent[self.inherent_span(ir)]
+    }
+
+    #[inline]
+    fn inherent_span(self, ir: &Ir) -> Span {
+        let len = self.def(ir).map_or(1, |def| def.attrs.len() as u32);
+        Span { start: ir.op_data(self).inherent, len }
+    }
+
+    /// The inherent attributes that are stored, with their names, in the order of the fields.
+    pub fn inherent_attrs(self, ir: &Ir) -> impl Iterator<Item = (&'static str, Attribute)> {
+        let fields = self.def(ir).map_or(&[][..], |def| def.attrs);
+        fields.iter().zip(self.inherent_slots(ir)).filter_map(|(field, &value)| Some((field.name, value?)))
+    }
+
+    /// The attributes that are not its definition's, sorted by name.
+    #[inline]
+    pub fn discardable_attrs(self, ir: &Ir) -> &[NamedAttr] {
+        &ir.discardable[ir.extra(self).discardable]
+    }
+
+    /// What an unregistered op has in `<…>`.
+    pub fn properties(self, ir: &Ir) -> Option<Attribute> {
+        matches!(self.kind(ir), OpName::Unregistered(_)).then(|| self.inherent_slots(ir)[0])?
+    }
+
+    /// The stored attribute of that name, inherent or discardable.
+    pub fn attr(self, ir: &Ir, name: &str) -> Option<Attribute> {
+        match self.def(ir).and_then(|def| def.attrs.iter().position(|field| field.name == name)) {
+            Some(field) => self.inherent_slots(ir)[field],
+            None => {
+                self.find_discardable(ir, name.as_bytes()).ok().map(|at| self.discardable_attrs(ir)[at].value)
+            }
+        }
+    }
+
+    /// Sets the attribute of that name, inherent or discardable.
+    ///
+    /// # Errors
+    /// If the value breaks an inherent attribute's constraint, or the name is that of segment sizes.
+    pub fn set_attr(self, ir: &mut Ir, name: impl AsRef<[u8]>, value: Attribute) -> Result {
+        self.change_attr(ir, name.as_ref(), Some(value))
+    }
+
+    /// Removes the attribute of that name, if it is there. One with a default goes back to that.
+    ///
+    /// # Errors
+    /// If the op requires it.
+    pub fn remove_attr(self, ir: &mut Ir, name: impl AsRef<[u8]>) -> Result {
+        self.change_attr(ir, name.as_ref(), None)
+    }
+
+    /// Sets or removes an attribute field whose constraint is `C`.
+    #[doc(hidden)]
+    pub fn __set_attr<C: AttrConstraint>(self, ir: &mut Ir, field: usize, value: Option<C::Owned>) -> Result {
+        let value =
+            value.map(|value| C::write(ir, value)).transpose().map_err(|error| self.blame(ir, error))?;
+        self.set_attr_field(ir, field, value)
+    }
+
+    pub(crate) fn set_attr_field(self, ir: &mut Ir, field: usize, value: Option<Attribute>) -> Result {
+        let value =
+            self.registered(ir).def.attrs[field].admit(ir, value).map_err(|error| self.blame(ir, error))?;
+        let span = self.inherent_span(ir);
+        ir.inherent[span][field] = value;
+        ir.touch(self);
+        Ok(())
+    }
+
+    fn change_attr(self, ir: &mut Ir, name: &[u8], value: Option<Attribute>) -> Result {
+        match self.def(ir).and_then(|def| def.inherent(name)) {
+            Some(Inherent::Field(field)) => return self.set_attr_field(ir, field, value),
+            Some(_) => {
+                let name = Name::new(ir, name);
+                return Err(
+                    self.error(ir, message!("derives '{name}' from its values; change those instead"))
+                );
+            }
+            None => ensure!(!name.is_empty(), "an attribute's name can't be empty"),
+        }
+        let range = self.find_discardable(ir, name).map_or_else(|at| at..at, |at| at..at + 1);
+        let entry = value.map(|value| NamedAttr { name: Name::new(ir, name), value });
+        ir.extra_mut(self).discardable =
+            ir.discardable.splice(ir.extra(self).discardable, range, entry.as_slice());
+        ir.touch(self);
+        Ok(())
+    }
+
+    fn find_discardable(self, ir: &Ir, name: &[u8]) -> Result<usize, usize> {
+        self.discardable_attrs(ir).binary_search_by(|attr| attr.name.text(ir).as_bytes().cmp(name))
+    }
+}

@@ -1,0 +1,149 @@
+//! Erasing, which never leaves a use of something that is gone.
+
+use rustc_hash::FxHashSet;
+
+use super::storage::ERASED;
+use super::{Block, Ir, Op, Region, Value};
+use crate::ir::Result;
+use crate::message;
+
+impl Op {
+    /// Erases it and all within it.
+    ///
+    /// # Errors
+    /// If something outside still uses a value or a block that would go. Nothing is changed then.
+    pub fn erase(self, ir: &mut Ir) -> Result {
+        if self.regions(ir).is_empty() && !self.is_used(ir) {
+            ir.release(self);
+            return Ok(());
+        }
+        ir.erase_together(&[self], &[])
+    }
+
+    /// Makes the uses of its results uses of `values`, and erases it.
+    ///
+    /// # Errors
+    /// If the counts differ, or it can't be erased.
+    pub fn replace_with(self, ir: &mut Ir, values: &[Value]) -> Result {
+        let (results, given) = (self.results(ir).len(), values.len());
+        if results != given {
+            return Err(
+                self.error(ir, message!("has {results} results, and can't be replaced by {given} values"))
+            );
+        }
+        for (index, &value) in values.iter().enumerate() {
+            self.results(ir)[index].replace_uses(ir, value);
+        }
+        self.erase(ir)
+    }
+}
+
+impl Block {
+    /// Erases it and all within it.
+    ///
+    /// # Errors
+    /// If something outside still branches to it or uses a value that would go. Nothing is changed then.
+    pub fn erase(self, ir: &mut Ir) -> Result {
+        ir.erase_together(&[], &[self])
+    }
+}
+
+/// How far each arena had grown at some moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint {
+    ops: usize,
+    blocks: usize,
+    regions: usize,
+}
+
+impl Ir {
+    /// Erases `ops` and `blocks`, which may use each other, and all within them.
+    ///
+    /// # Errors
+    /// If something else still uses a value or a block that would go. Nothing is changed then.
+    pub fn erase_together(&mut self, ops: &[Op], blocks: &[Block]) -> Result {
+        let nested = blocks.iter().flat_map(|block| block.walk(self));
+        let ops: Vec<Op> = ops.iter().flat_map(|op| op.walk(self)).chain(nested).collect();
+        let regions: Vec<Region> = ops.iter().flat_map(|op| op.regions(self)).copied().collect();
+        let nested = regions.iter().flat_map(|region| region.blocks(self));
+        let blocks: Vec<Block> = blocks.iter().copied().chain(nested).collect();
+        self.erase_all(&ops, &blocks, &regions)
+    }
+
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { ops: self.ops.len(), blocks: self.blocks.len(), regions: self.regions.len() }
+    }
+
+    /// Erases what was created since `checkpoint`. Older ops that were moved into it are left detached. If an
+    /// older op was made to use something new, the new things stay.
+    pub(crate) fn roll_back(&mut self, checkpoint: Checkpoint) {
+        let owner = self.owner;
+        let ops = (checkpoint.ops..self.ops.len()).map(|index| Op::at(index, owner));
+        let ops: Vec<Op> = ops.filter(|op| !op.is_erased(self)).collect();
+        let blocks = (checkpoint.blocks..self.blocks.len()).map(|index| Block::at(index, owner));
+        let blocks: Vec<Block> = blocks.filter(|block| !block.is_erased(self)).collect();
+        let regions = (checkpoint.regions..self.regions.len()).filter(|&index| !self.regions[index].erased);
+        let regions: Vec<Region> = regions.map(|index| Region::at(index, owner)).collect();
+        let _kept = self.erase_all(&ops, &blocks, &regions);
+    }
+
+    fn erase_all(&mut self, ops: &[Op], blocks: &[Block], regions: &[Region]) -> Result {
+        self.check_unused_elsewhere(ops, blocks)?;
+        for &op in ops {
+            if !op.is_erased(self) {
+                self.release(op);
+            }
+        }
+        for &block in blocks {
+            if block.is_erased(self) {
+                continue;
+            }
+            while let Some(survivor) = block.first_op(self) {
+                survivor.unlink(self);
+            }
+            block.unlink(self);
+            for argument in &self.argument_lists[self.blocks[block.index()].arguments] {
+                self.values[argument.index()].source = ERASED;
+            }
+            self.block_mut(block).erased = true;
+        }
+        for &region in regions {
+            while let Some(survivor) = self.regions[region.index()].first {
+                survivor.unlink(self);
+            }
+            self.regions[region.index()].erased = true;
+        }
+        Ok(())
+    }
+
+    fn check_unused_elsewhere(&self, ops: &[Op], blocks: &[Block]) -> Result {
+        let going: FxHashSet<Op> = ops.iter().copied().collect();
+        let results = ops.iter().flat_map(|op| op.results(self));
+        let values = results.chain(blocks.iter().flat_map(|block| block.arguments(self)));
+        let value_users = values.flat_map(|value| value.users(self)).map(|user| (user, "value"));
+        let branches = blocks.iter().flat_map(|block| block.uses(self)).map(|branch| (branch.op, "block"));
+        match value_users.chain(branches).find(|(user, _)| !going.contains(user)) {
+            Some((user, what)) => {
+                Err(user.error(self, message!("still uses a {what} that was to be erased")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Erases `op` alone, whatever it holds and whoever uses it.
+    fn release(&mut self, op: Op) {
+        if let Some(parent) = op.parent_region(self).and_then(|region| region.parent(self)) {
+            self.touch(parent);
+        }
+        op.unlink(self);
+        let (data, extra) = (self.op_data(op).clone(), *self.extra(op));
+        self.touch_definitions(data.operands);
+        self.operands.remove(data.operands);
+        self.successors.remove(extra.successors);
+        self.values[data.results.range()].iter_mut().for_each(|value| value.source = ERASED);
+        for region in &self.region_lists[extra.regions] {
+            self.regions[region.index()].parent = None;
+        }
+        self.op_mut(op).kind = ERASED;
+    }
+}

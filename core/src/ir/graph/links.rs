@@ -1,0 +1,129 @@
+//! Use lists: each operand or successor slot is linked to the others that name the same target.
+
+use super::pool::Span;
+use super::{Block, Op, Value};
+
+/// The end of a list.
+const NONE: u32 = u32::MAX;
+
+pub(super) trait Target: Copy {
+    fn slot(self) -> usize;
+}
+
+impl Target for Value {
+    #[inline]
+    fn slot(self) -> usize {
+        self.index()
+    }
+}
+
+impl Target for Block {
+    #[inline]
+    fn slot(self) -> usize {
+        self.index()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    user: Op,
+    prev: u32,
+    next: u32,
+}
+
+/// The targets lie apart from the links, so that an op's operands are a plain slice.
+#[derive(Clone)]
+pub(super) struct UseLists<T> {
+    targets: Vec<T>,
+    links: Vec<Link>,
+    /// By target, its newest use.
+    heads: Vec<u32>,
+}
+
+impl<T> Default for UseLists<T> {
+    fn default() -> Self {
+        UseLists { targets: Vec::new(), links: Vec::new(), heads: Vec::new() }
+    }
+}
+
+impl<T: Target> UseLists<T> {
+    /// Makes room for the next target.
+    #[inline]
+    pub(super) fn add_target(&mut self) {
+        self.heads.push(NONE);
+    }
+
+    #[inline]
+    pub(super) fn targets(&self, span: Span) -> &[T] {
+        &self.targets[span.range()]
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, user: Op, targets: &[T]) -> Span {
+        let span = Span::new(self.targets.len(), targets.len());
+        for &target in targets {
+            self.targets.push(target);
+            self.links.push(Link { user, prev: NONE, next: NONE });
+            self.link(self.links.len() - 1);
+        }
+        span
+    }
+
+    pub(super) fn remove(&mut self, span: Span) {
+        span.range().for_each(|slot| self.unlink(slot));
+    }
+
+    /// Gives `user` another list of targets, in the same slots if they suffice.
+    pub(super) fn replace(&mut self, user: Op, span: Span, targets: &[T]) -> Span {
+        self.remove(span);
+        if span.range().end == self.targets.len() {
+            self.targets.truncate(span.start as usize);
+            self.links.truncate(span.start as usize);
+        } else if targets.len() <= span.len as usize {
+            for (slot, &target) in span.range().zip(targets) {
+                self.targets[slot] = target;
+                self.link(slot);
+            }
+            return Span::new(span.start as usize, targets.len());
+        }
+        self.add(user, targets)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, slot: usize, target: T) {
+        self.unlink(slot);
+        self.targets[slot] = target;
+        self.link(slot);
+    }
+
+    /// Each user of `target`, newest first, with the slot that it uses.
+    #[inline]
+    pub(super) fn uses(&self, target: T) -> impl Iterator<Item = (Op, usize)> + Clone {
+        let mut slot = self.heads[target.slot()];
+        std::iter::from_fn(move || {
+            let link = self.links.get(slot as usize)?;
+            Some((link.user, std::mem::replace(&mut slot, link.next) as usize))
+        })
+    }
+
+    #[inline]
+    fn link(&mut self, slot: usize) {
+        let next = std::mem::replace(&mut self.heads[self.targets[slot].slot()], slot as u32);
+        (self.links[slot].prev, self.links[slot].next) = (NONE, next);
+        if let Some(after) = self.links.get_mut(next as usize) {
+            after.prev = slot as u32;
+        }
+    }
+
+    #[inline]
+    fn unlink(&mut self, slot: usize) {
+        let Link { prev, next, .. } = self.links[slot];
+        match self.links.get_mut(prev as usize) {
+            Some(before) => before.next = next,
+            None => self.heads[self.targets[slot].slot()] = next,
+        }
+        if let Some(after) = self.links.get_mut(next as usize) {
+            after.prev = prev;
+        }
+    }
+}
