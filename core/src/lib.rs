@@ -3,8 +3,12 @@
 extern crate self as odessa;
 
 pub mod ir;
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
 
 pub use ir::*;
+pub use odessa_macros::{attach, attr_trait, dialect, interface, op, op_trait, type_trait};
 
 #[doc(hidden)]
 pub use odessa_macros::__message;

@@ -1,9 +1,10 @@
 //! The definitions of traits and interfaces, and the tables that find them.
 
 use std::any::{Any, TypeId};
+use std::mem::discriminant;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{AttrConstraintDef, Hook, Slot, Verifiers};
+use super::{Arity, AttrConstraintDef, Hook, OpDef, Slot, ValueField, Verifiers};
 use crate::ir::{Context, Nested, Op, Result};
 
 /// A trait, a group or an interface. The macros implement it, for an interface on a trait as `dyn Name`.
@@ -81,11 +82,57 @@ pub enum Implied {
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub enum InterfaceField {
-    Operand(&'static str),
-    Result(&'static str),
-    Attr(&'static str, AttrConstraintDef),
-    Region(&'static str),
-    Successor(&'static str),
+    Operand(&'static str, Arity),
+    Result(&'static str, Arity),
+    /// With whether it must always have a value.
+    Attr(&'static str, AttrConstraintDef, bool),
+    /// With whether it is variadic.
+    Region(&'static str, bool),
+    /// With whether it is variadic.
+    Successor(&'static str, bool),
+}
+
+impl InterfaceField {
+    /// Where `op` has this field among those of its kind, if it has it in this form. An interface reads an
+    /// attribute through its own constraint, so the op's must be the same.
+    pub(crate) fn position_in(&self, op: &OpDef) -> Option<usize> {
+        let values = |fields: &[ValueField], name, arity| {
+            fields.iter().position(|field| field.name == name && discriminant(&field.arity) == discriminant(&arity))
+        };
+        match *self {
+            Self::Operand(name, arity) => values(op.operands, name, arity),
+            Self::Result(name, arity) => values(op.results, name, arity),
+            Self::Attr(name, constraint, is_needed) => op.attrs.iter().position(|field| {
+                let has_value = !field.optional || field.default.is_some();
+                field.name == name && field.constraint.id == constraint.id && has_value == is_needed
+            }),
+            Self::Region(name, variadic) => op.regions.iter().position(|it| (it.name, it.variadic) == (name, variadic)),
+            Self::Successor(name, variadic) => {
+                op.successors.iter().position(|it| (it.name, it.variadic) == (name, variadic))
+            }
+        }
+    }
+
+    /// The field in words, such as "the optional operand 'seed'".
+    pub(crate) fn describe(&self) -> String {
+        let count = |arity| match arity {
+            Arity::Single => "single",
+            Arity::Optional => "optional",
+            Arity::Variadic => "variadic",
+            Arity::Nested(_) => "nested variadic",
+        };
+        let list = |variadic| count(if variadic { Arity::Variadic } else { Arity::Single });
+        match *self {
+            Self::Operand(name, arity) => format!("the {} operand '{name}'", count(arity)),
+            Self::Result(name, arity) => format!("the {} result '{name}'", count(arity)),
+            Self::Attr(name, constraint, is_needed) => {
+                let count = if is_needed { "required" } else { "optional" };
+                format!("the {count} attribute '{name}' that is {}", (constraint.describe)())
+            }
+            Self::Region(name, variadic) => format!("the {} region '{name}'", list(variadic)),
+            Self::Successor(name, variadic) => format!("the {} successor '{name}'", list(variadic)),
+        }
+    }
 }
 
 /// What `#[op_trait]` or `#[interface]` declares.

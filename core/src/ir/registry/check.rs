@@ -2,7 +2,7 @@
 
 use super::{OpInfo, Registry};
 use crate::error;
-use crate::ir::{Context, DataDef, Diagnostic, InterfaceField, Place, Result};
+use crate::ir::{Context, DataDef, Diagnostic, Place, Result};
 
 impl Registry {
     /// Checks the dialects that `cx` loads.
@@ -17,7 +17,7 @@ impl Registry {
             same_names("attributes", &prefix, contents.attributes.iter().map(named), &mut errors);
             for info in contents.ops.iter().map(|def| def.info()) {
                 attachments(info, &mut errors);
-                interface_attributes(info, &mut errors);
+                interface_fields(info, &mut errors);
                 defaults(info, cx, &mut errors);
             }
         }
@@ -66,20 +66,14 @@ fn attachments(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
     }
 }
 
-/// An interface reads an attribute through its own constraint, so the op's must be the same.
-fn interface_attributes(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
+/// The macros can't compare constraints, nor see the fields of an op that an interface is attached to.
+fn interface_fields(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
     for def in info.traits.in_order().iter().map(|entry| (entry.def)()) {
-        for field in def.fields {
-            let InterfaceField::Attr(name, wanted) = field else { continue };
-            if !info.def.attrs.iter().any(|attr| attr.name == *name && attr.constraint.id == wanted.id) {
-                errors.push(error!(
-                    "{} needs '{}' at {} to have an attribute '{name}' that is {}",
-                    def.name,
-                    info.full_name,
-                    info.def.place,
-                    (wanted.describe)()
-                ));
-            }
+        let attached = info.attachments.iter().find(|attachment| (attachment.entry.def)().id == def.id);
+        let attached = attached.map(|attachment| format!(" is attached at {} and", attachment.place)).unwrap_or_default();
+        for field in def.fields.iter().filter(|field| field.position_in(info.def).is_none()) {
+            let (op, declared) = (&info.full_name, info.def.place);
+            errors.push(error!("{}{attached} needs {}, which '{op}' at {declared} lacks", def.name, field.describe()));
         }
     }
 }

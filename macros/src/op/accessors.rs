@@ -1,0 +1,246 @@
+//! The handle of an op or of an interface on a struct, and the methods that read and set its fields.
+//!
+//! Each method is one call into the runtime. `position` is the field's place among those of its role.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+
+use super::model::Field;
+use crate::field::{Arity, Role};
+use crate::item::Struct;
+use crate::syntax::{place_of, placed};
+
+/// A `Copy` wrapper of an `Op` with `methods`.
+pub fn handle(
+    rt: &TokenStream,
+    item: &Struct,
+    more_docs: &TokenStream,
+    methods: &TokenStream,
+) -> TokenStream {
+    let Struct { attrs, vis, name, .. } = item;
+    quote! {
+        #(#attrs)*
+        #more_docs
+        #[derive(
+            ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug,
+            ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash,
+        )]
+        #vis struct #name(#rt::Op);
+        impl ::core::ops::Deref for #name {
+            type Target = #rt::Op;
+            #[inline]
+            fn deref(&self) -> &#rt::Op {
+                &self.0
+            }
+        }
+        impl #name { #methods }
+    }
+}
+
+impl Field {
+    /// The constraint, also where none is written.
+    pub fn constraint(&self, rt: &TokenStream) -> TokenStream {
+        match (&self.constraint, self.shape.role) {
+            (Some(constraint), _) => constraint.to_token_stream(),
+            (None, Role::Attribute) => quote!(#rt::AnyAttr),
+            (None, _) => quote!(#rt::AnyType),
+        }
+    }
+
+    /// An associated type of an attribute's constraint.
+    pub fn attr_type(&self, rt: &TokenStream, member: TokenStream) -> TokenStream {
+        let constraint = self.constraint(rt);
+        let span = place_of(&constraint);
+        let (rt, member) = (placed(rt, span), placed(&member, span));
+        quote_spanned!(span=> <#constraint as #rt::AttrConstraint>::#member)
+    }
+
+    /// The field's doc comment, or a line that says what it is.
+    pub fn documentation(&self) -> TokenStream {
+        let docs = &self.docs;
+        if docs.is_empty() {
+            let doc = format!("The {} `{}`.", self.shape.describe(), self.ir_name());
+            return quote!(#[doc = #doc]);
+        }
+        quote!(#(#docs)*)
+    }
+
+    fn derived_name(&self, prefix: &str, suffix: &str) -> Ident {
+        format_ident!("{prefix}{}{suffix}", self.name(), span = place_of(&self.ident))
+    }
+
+    pub fn raw_name(&self) -> Ident {
+        self.derived_name("", "_attr")
+    }
+
+    pub fn fill_name(&self) -> Ident {
+        self.derived_name("", "_with")
+    }
+
+    /// The names of all methods that the field gives the handle, the adaptor and the builder.
+    pub fn method_names(&self) -> Vec<String> {
+        let name = self.name();
+        let mut names = match self.shape.role {
+            Role::Operand | Role::Successor => vec![format!("set_{name}")],
+            Role::Attribute => vec![format!("set_{name}"), format!("{name}_attr")],
+            Role::Region => vec![format!("{name}_with")],
+            Role::Result => Vec::new(),
+        };
+        if self.shape.role == Role::Attribute && self.shape.arity == Arity::Optional {
+            names.push(format!("remove_{name}"));
+        }
+        names.push(name);
+        names
+    }
+}
+
+/// The type and the code of a read from `parts`, in which operands are of type `value`.
+fn read(
+    rt: &TokenStream,
+    field: &Field,
+    value: &TokenStream,
+    parts: &TokenStream,
+    position: &TokenStream,
+) -> (TokenStream, TokenStream) {
+    let (item, list) = match field.shape.role {
+        Role::Attribute => {
+            let (ty, constraint) = (field.attr_type(rt, quote!(Value<'a>)), field.constraint(rt));
+            return match field.shape.arity {
+                Arity::Flag => (quote!(bool), quote!(#parts.attr(#position).is_some())),
+                Arity::One => (ty, quote!(#parts.__required::<#constraint>(#position))),
+                _ => {
+                    (quote!(::core::option::Option<#ty>), quote!(#parts.__optional::<#constraint>(#position)))
+                }
+            };
+        }
+        Role::Region => (quote!(#rt::Region), quote!(#parts.regions(#position))),
+        Role::Successor => (quote!(#rt::Block), quote!(#parts.successors(#position))),
+        Role::Operand | Role::Result => (value.clone(), quote!(#parts.operands(#position))),
+    };
+    match field.shape.arity {
+        Arity::Lists => (quote!(#rt::OperandLists<'a, #item>), quote!(#parts.operand_lists(#position))),
+        arity => from_list(arity, item, list),
+    }
+}
+
+fn from_list(arity: Arity, item: TokenStream, list: TokenStream) -> (TokenStream, TokenStream) {
+    match arity {
+        Arity::One => (item, quote!(#list[0])),
+        Arity::Optional => (quote!(::core::option::Option<#item>), quote!(#list.first().copied())),
+        _ => (quote!(&'a [#item]), list),
+    }
+}
+
+/// The accessor of an attribute as it is stored, which takes `parameters`.
+fn raw_attribute(
+    rt: &TokenStream,
+    field: &Field,
+    parameters: TokenStream,
+    parts: &TokenStream,
+    position: &TokenStream,
+) -> Option<TokenStream> {
+    let (ty, body) = match (field.shape.role, field.shape.arity) {
+        (Role::Attribute, Arity::One) => {
+            (quote!(#rt::Attribute), quote!(#rt::required_attr(#parts, #position)))
+        }
+        (Role::Attribute, _) => {
+            (quote!(::core::option::Option<#rt::Attribute>), quote!(#parts.attr(#position)))
+        }
+        _ => return None,
+    };
+    let (name, doc) = (field.raw_name(), format!("`{}` as an untyped attribute.", field.ir_name()));
+    Some(quote!(#[doc = #doc] #[inline] pub fn #name(#parameters) -> #ty { #body }))
+}
+
+pub fn of_adaptor(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<TokenStream> {
+    if field.shape.role == Role::Result {
+        return None;
+    }
+    let (name, doc, parts) = (&field.ident, field.documentation(), quote!(self.0));
+    let (ty, body) = read(rt, field, &quote!(V), &parts, position);
+    let raw = raw_attribute(rt, field, quote!(self), &parts, position);
+    Some(quote!(#doc #[inline] pub fn #name(self) -> #ty { #body } #raw))
+}
+
+pub fn of_handle(rt: &TokenStream, field: &Field, position: &TokenStream) -> TokenStream {
+    let (name, doc, value, parts) =
+        (&field.ident, field.documentation(), quote!(#rt::Value), quote!(self.0.parts(ir)));
+    let (ty, body) = match (field.shape.role, field.shape.arity) {
+        (Role::Operand, Arity::One) => (value, quote!(self.0.__operand(ir, #position))),
+        (Role::Result, Arity::One) => (value, quote!(self.0.__result(ir, #position))),
+        (Role::Operand, arity) if arity != Arity::Lists => {
+            from_list(arity, value, quote!(self.0.__operands(ir, #position)))
+        }
+        (Role::Result, arity) => from_list(arity, value, quote!(self.0.__results(ir, #position))),
+        _ => read(rt, field, &value, &parts, position),
+    };
+    let borrows = matches!(field.shape.arity, Arity::Variadic | Arity::Lists)
+        || (field.shape.role == Role::Attribute && field.shape.arity != Arity::Flag);
+    let parameters = if borrows { quote!(<'a>(self, ir: &'a #rt::Ir)) } else { quote!((self, ir: &#rt::Ir)) };
+    let raw = raw_attribute(rt, field, quote!(self, ir: &#rt::Ir), &parts, position);
+    let setter = setter(rt, field, position);
+    quote!(#doc #[inline] pub fn #name #parameters -> #ty { #body } #raw #setter)
+}
+
+/// The type in which a setter or a builder takes the `item`s of a field.
+pub fn argument_type(rt: &TokenStream, arity: Arity, item: TokenStream) -> TokenStream {
+    match arity {
+        Arity::One => item,
+        Arity::Flag => quote!(bool),
+        Arity::Optional => quote!(impl ::core::convert::Into<::core::option::Option<#item>>),
+        Arity::Variadic => quote!(impl ::core::iter::IntoIterator<Item = #item>),
+        Arity::Lists => quote!(impl ::core::iter::IntoIterator<Item = #rt::Vec<#item>>),
+    }
+}
+
+/// `value`, of the [`argument_type`], as a slice.
+pub fn argument_slice(rt: &TokenStream, arity: Arity, value: &impl ToTokens) -> TokenStream {
+    match arity {
+        Arity::One | Arity::Flag => quote!(&[#value]),
+        Arity::Optional => quote!(::core::convert::Into::into(#value).as_slice()),
+        Arity::Variadic | Arity::Lists => quote!(&#rt::collect(#value)),
+    }
+}
+
+fn setter(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<TokenStream> {
+    let arity = field.shape.arity;
+    let (fallible, slice) = (quote!(-> #rt::Result), argument_slice(rt, arity, &quote!(value)));
+    let argument = |item| argument_type(rt, arity, item);
+    let mut remover = None;
+    let (ty, output, body) = match (field.shape.role, arity) {
+        (Role::Operand, Arity::One) => {
+            (quote!(#rt::Value), quote!(), quote!(self.0.__set_operand(ir, #position, value)))
+        }
+        (Role::Operand, Arity::Lists) => (
+            argument(quote!(#rt::Value)),
+            fallible,
+            quote!(self.0.__set_operand_lists(ir, #position, #slice)),
+        ),
+        (Role::Operand, _) => {
+            (argument(quote!(#rt::Value)), fallible, quote!(self.0.set_operand_field(ir, #position, #slice)))
+        }
+        (Role::Successor, Arity::One) => {
+            (quote!(#rt::Block), quote!(), quote!(self.0.set_successor(ir, #position, value)))
+        }
+        (Role::Successor, _) => {
+            (argument(quote!(#rt::Block)), quote!(), quote!(self.0.__set_successors(ir, #position, #slice)))
+        }
+        (Role::Attribute, Arity::Flag) => {
+            (quote!(bool), quote!(), quote!(#rt::set_flag(self.0, ir, #position, value)))
+        }
+        (Role::Attribute, _) => {
+            remover = (arity == Arity::Optional).then(|| {
+                let (name, doc) = (field.derived_name("remove_", ""), format!("Removes `{}`.", field.ir_name()));
+                quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir) { #rt::set_flag(self.0, ir, #position, false) })
+            });
+            let (owned, constraint) = (field.attr_type(rt, quote!(Owned)), field.constraint(rt));
+            let body = quote!(self.0.__set_attr::<#constraint>(ir, #position, ::core::option::Option::Some(value.into())));
+            (quote!(impl ::core::convert::Into<#owned>), fallible, body)
+        }
+        (Role::Result | Role::Region, _) => return None,
+    };
+    let (name, doc) = (field.derived_name("set_", ""), format!("Sets `{}`.", field.ir_name()));
+    Some(
+        quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir, value: #ty) #output { #body } #remover),
+    )
+}

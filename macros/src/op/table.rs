@@ -1,0 +1,274 @@
+//! An op's `OpDef`, and its registration.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Expr, Lit, Path};
+
+use super::format::Format;
+use super::model::{DefaultValue, Field, HandleRole, Op, Relation, RelationKind};
+use crate::field::{Arity, Role};
+use crate::syntax::{doc_text, option_tokens, peel, plain_name, replace_self, source_place, spelling};
+
+pub fn expand(op: &Op, dialect: &Path, format: Option<&Format>, traits: &TokenStream) -> TokenStream {
+    let (rt, name, adaptor) = (&op.rt, &op.item.name, op.adaptor_name());
+    let ir_name = op.name.as_ref().map(syn::LitStr::value).unwrap_or_default();
+    let members = members(op, format.is_some()).into_iter().filter_map(|(member, value)| {
+        let (member, value) = (quote::format_ident!("{member}"), value?);
+        Some(quote!(#member: #value))
+    });
+    let format = format.map(|format| format.table(op));
+    // The imports that only the fields' types use would count as unused.
+    let types = op.fields.iter().map(|field| &field.ty);
+    quote! {
+        const _: () = {
+            type _Fields = (#(#types,)*);
+            #format
+            static DEF: #rt::OpDef = #rt::OpDef {
+                #(#members,)*
+                listed: #traits,
+                ..#rt::OpDef::named(<#dialect as #rt::Dialect>::def, #ir_name)
+            };
+            #rt::submit!(#rt::Registration::Op(&DEF));
+            impl #rt::OpKind for #name {
+                type Adaptor<'a, V: 'a> = #adaptor<'a, V>;
+                #[inline]
+                fn def() -> &'static #rt::OpDef {
+                    &DEF
+                }
+                #[inline]
+                fn __wrap(op: #rt::Op) -> Self {
+                    Self(op)
+                }
+                #[inline]
+                fn __adapt<V>(parts: #rt::Parts<'_, V>) -> #adaptor<'_, V> {
+                    #adaptor(parts)
+                }
+            }
+        };
+    }
+}
+
+/// The members of the table. Those without a value keep that of the base.
+fn members(op: &Op, has_format: bool) -> Vec<(&'static str, Option<TokenStream>)> {
+    let (rt, adaptor) = (&op.rt, op.adaptor_name());
+    let some = |value: TokenStream| option_tokens(Some(value));
+    let fields = |role, table: fn(&Op, &Field) -> TokenStream| {
+        slice(op.fields_of(role).map(|(_, field)| table(op, field)))
+    };
+    let relations =
+        op.fields.iter().enumerate().flat_map(|(index, field)| {
+            field.relations.iter().filter_map(move |each| relation(op, index, each))
+        });
+    let infer = op
+        .hook(&op.hooks.infer)
+        .map(|infer| quote!(|parts, ir| #rt::Inference::call(#infer, (#adaptor(parts), ir))));
+    let compatible = op.hook(&op.hooks.compatible).map(
+        |compare| quote!(|cx, inferred, written| #rt::Compatibility::call(#compare, (cx, inferred, written))),
+    );
+    vec![
+        ("doc", Some(doc_text(&op.item.attrs))),
+        ("place", Some(source_place(rt))),
+        ("operands", fields(Role::Operand, value_field)),
+        ("results", fields(Role::Result, value_field)),
+        ("attrs", fields(Role::Attribute, attr_field)),
+        ("regions", fields(Role::Region, region_field)),
+        ("successors", fields(Role::Successor, successor_field)),
+        ("relations", slice(relations)),
+        ("same_size_operands", op.same_size_operands.as_ref().map(|_| quote!(true))),
+        ("same_size_results", op.same_size_results.as_ref().map(|_| quote!(true))),
+        ("format", op.format.as_ref().map(|source| some(source.one_line().into_token_stream()))),
+        ("default_dialect", op.default_dialect.as_ref().map(|it| some(quote!(<#it as #rt::Dialect>::def)))),
+        ("verifiers", verifiers(op)),
+        ("infer", infer.map(some)),
+        ("compatible", compatible.map(some)),
+        ("hooks", slice(hooks(op, has_format))),
+    ]
+}
+
+/// `&[items]`, unless there are none.
+fn slice(items: impl IntoIterator<Item = TokenStream>) -> Option<TokenStream> {
+    let items: Vec<_> = items.into_iter().collect();
+    (!items.is_empty()).then(|| quote!(&[#(#items),*]))
+}
+
+impl Op {
+    /// A function that an option names, as it is spelt outside an `impl`.
+    fn hook(&self, function: &Option<Path>) -> Option<TokenStream> {
+        function.as_ref().map(|function| replace_self(function, &self.item.name))
+    }
+
+    /// The `FieldRef` of a field that has a type.
+    pub fn field_ref(&self, index: usize) -> TokenStream {
+        let (rt, position) = (&self.rt, self.position(index));
+        match self.fields[index].shape.role {
+            Role::Operand => quote!(#rt::FieldRef::Operand(#position)),
+            Role::Result => quote!(#rt::FieldRef::Result(#position)),
+            _ => quote!(#rt::FieldRef::Attr(#position)),
+        }
+    }
+}
+
+impl Field {
+    /// The `Arity` of an operand or a result.
+    pub fn arity_tokens(&self, rt: &TokenStream) -> TokenStream {
+        match (self.shape.arity, self.segments_name()) {
+            (_, Some(segments)) => quote!(#rt::Arity::Nested(#segments)),
+            (Arity::One, _) => quote!(#rt::Arity::Single),
+            (Arity::Optional, _) => quote!(#rt::Arity::Optional),
+            _ => quote!(#rt::Arity::Variadic),
+        }
+    }
+}
+
+fn verifiers(op: &Op) -> Option<TokenStream> {
+    let (rt, name, hooks) = (&op.rt, &op.item.name, &op.hooks);
+    let plain = |verify| {
+        op.hook(verify).map(|verify| quote!(|op, ir| #rt::Verifier::call(#verify, #name(op), (ir,))))
+    };
+    let uses = op.hook(&hooks.verify_uses);
+    let uses = uses
+        .map(|verify| quote!(|op, ir, analyses| #rt::UsesVerifier::call(#verify, #name(op), (ir, analyses))));
+    let verifiers = [plain(&hooks.verify), plain(&hooks.verify_regions), uses];
+    verifiers.iter().any(Option::is_some).then(|| {
+        let [own, regions, uses] = verifiers.map(option_tokens);
+        quote!(#rt::Verifiers { op: #own, regions: #regions, uses: #uses, ..#rt::Verifiers::NONE })
+    })
+}
+
+/// What the higher floors look for.
+fn hooks(op: &Op, has_format: bool) -> impl Iterator<Item = TokenStream> {
+    let (rt, name, adaptor, hooks) = (&op.rt, &op.item.name, op.adaptor_name(), &op.hooks);
+    let syntax = op.hook(&hooks.parse).zip(op.hook(&hooks.print)).map(|(parse, print)| {
+        quote! {
+            &#rt::CustomSyntax {
+                parse: |p| #rt::OpParse::call(#parse, (p,)),
+                print: |op, p| #rt::OpPrint::call(#print, #name(op), (p,)),
+            }
+        }
+    });
+    let fold = op.hook(&hooks.fold);
+    let fold = fold.map(
+        |fold| quote!(&#rt::Folder(|op, parts, ir| #rt::Fold::call(#fold, #name(op), (#adaptor(parts), ir)))),
+    );
+    let names = op.hook(&hooks.names);
+    let names = names.map(
+        |hint| quote!(&#rt::NameHints(|op, ir, names| #rt::Naming::call(#hint, #name(op), (ir, names)))),
+    );
+    [has_format.then(|| quote!(&FORMAT)), syntax, fold, names].into_iter().flatten()
+}
+
+fn value_field(op: &Op, field: &Field) -> TokenStream {
+    let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
+    let (arity, constraint, hint) =
+        (field.arity_tokens(rt), field.constraint(rt), option_tokens(field.hint.as_ref()));
+    let effects = field.effects.iter().map(|(key, resource)| {
+        let kind = match key.to_string().as_str() {
+            "reads" => quote!(Read),
+            "writes" => quote!(Write),
+            "allocates" => quote!(Allocate),
+            _ => quote!(Free),
+        };
+        let resource = resource
+            .as_ref()
+            .map_or_else(|| quote!(#rt::Resource::MEMORY), |it| replace_self(it, &op.item.name));
+        quote!(&#rt::Effect::new(#rt::EffectKind::#kind, #resource))
+    });
+    let handle = field.handle.map(|role| match role {
+        HandleRole::Allocates => quote!(&#rt::HandleRole::Allocates),
+        HandleRole::Defines => quote!(&#rt::HandleRole::Defines),
+        HandleRole::Consumes => quote!(&#rt::HandleRole::Consumes),
+    });
+    quote! {
+        #rt::ValueField {
+            name: #name,
+            doc: #doc,
+            arity: #arity,
+            constraint: #rt::TypeConstraintDef::of::<#constraint>(),
+            hint: #hint,
+            marks: &[#(#effects,)* #handle],
+        }
+    }
+}
+
+fn attr_field(op: &Op, field: &Field) -> TokenStream {
+    let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
+    let (constraint, optional) = (field.constraint(rt), !field.is_required());
+    let default = option_tokens(field.default.as_ref().map(|DefaultValue { value, is_stored }| {
+        let (write, owned) = (field.attr_type(rt, quote!(write)), field.attr_type(rt, quote!(Owned)));
+        let value = default_value(rt, value, &op.item.name, &owned, &quote!(__cx));
+        quote!(#rt::AttrDefault { make: |__cx| #write(__cx, #value?), stored: #is_stored })
+    }));
+    quote! {
+        #rt::AttrField {
+            name: #name,
+            doc: #doc,
+            optional: #optional,
+            constraint: #rt::AttrConstraintDef::of::<#constraint>(),
+            default: #default,
+        }
+    }
+}
+
+/// An expression of type `Result<ty>` for a `default = value` in the definition of `owner`.
+pub fn default_value(
+    rt: &TokenStream,
+    value: &Expr,
+    owner: &syn::Ident,
+    ty: &TokenStream,
+    cx: &TokenStream,
+) -> TokenStream {
+    fn is_bare_integer(value: &Expr) -> bool {
+        match peel(value) {
+            Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.suffix().is_empty(),
+            Expr::Unary(negated) => is_bare_integer(&negated.expr),
+            _ => false,
+        }
+    }
+    let tokens = replace_self(value, owner);
+    match peel(value) {
+        Expr::Closure(_) => quote!(#rt::default_from::<#ty>(#cx, #tokens)),
+        // Left to itself, it would be an `i32`, which converts to no unsigned type.
+        _ if is_bare_integer(value) => {
+            let span = crate::syntax::place_of(value);
+            let number = quote::quote_spanned!(span=> const { let number: i128 = #tokens; number });
+            quote!(#rt::IntegerDefault::<#ty>::convert(#number))
+        }
+        _ => quote!(#rt::DefaultValue::<#ty>::convert(#tokens)),
+    }
+}
+
+fn region_field(op: &Op, field: &Field) -> TokenStream {
+    let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
+    let (variadic, graph) = (field.shape.arity == Arity::Variadic, field.is_graph);
+    let blocks = field.blocks.map_or_else(
+        || quote!(#rt::Count::ANY),
+        |count| {
+            let (min, max) = (count.min as usize, count.max.map(|max| max as usize));
+            let max = max.map_or_else(|| quote!(usize::MAX), ToTokens::into_token_stream);
+            quote!(#rt::Count { min: #min, max: #max })
+        },
+    );
+    quote!(#rt::RegionField { name: #name, doc: #doc, variadic: #variadic, blocks: #blocks, graph: #graph })
+}
+
+fn successor_field(op: &Op, field: &Field) -> TokenStream {
+    let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
+    let variadic = field.shape.arity == Arity::Variadic;
+    quote!(#rt::SuccessorField { name: #name, doc: #doc, variadic: #variadic })
+}
+
+fn relation(op: &Op, index: usize, relation: &Relation) -> Option<TokenStream> {
+    let (rt, field) = (&op.rt, op.field_ref(index));
+    let source = op.field_ref(op.find(&plain_name(&relation.source))?);
+    let kind = match &relation.kind {
+        RelationKind::SameType => quote!(SameType),
+        RelationKind::SameShape => quote!(SameShape),
+        RelationKind::SameElementType => quote!(SameElementType),
+        RelationKind::Computed(function) => {
+            let name = function.segments.last().map(|last| spelling(&last.ident));
+            let function = replace_self(function, &op.item.name);
+            quote!(Computed(#name, |cx, ty| #rt::TypeFunction::call(#function, (cx, ty))))
+        }
+    };
+    Some(quote!(#rt::Relation { field: #field, source: #source, kind: #rt::RelationKind::#kind }))
+}
