@@ -2,10 +2,11 @@
 
 extern crate self as odessa;
 
-pub mod ir;
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
+pub mod ir;
+pub mod text;
 
 pub use ir::*;
 pub use odessa_macros::{attach, attr_trait, dialect, interface, op, op_trait, type_trait};

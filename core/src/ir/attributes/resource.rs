@@ -8,7 +8,7 @@ use crate::ensure;
 use crate::ir::uniquer::builtin;
 use crate::ir::{AttrKind, Context, Name, Result, Type};
 
-/// The bytes of a [`Resource`].
+/// The bytes of a [`BlobResource`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Blob {
     /// The alignment that a user of the bytes should give them: a power of two.
@@ -19,7 +19,7 @@ pub struct Blob {
 
 /// A named place for a [`Blob`] in a context. It is printed in the file's `{-# … #-}` section.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Resource(Name);
+pub struct BlobResource(Name);
 
 #[derive(Default)]
 pub(in crate::ir) struct Resources(Mutex<FxHashMap<Name, Option<Arc<Blob>>>>);
@@ -28,9 +28,9 @@ fn resources(cx: &Context) -> MutexGuard<'_, FxHashMap<Name, Option<Arc<Blob>>>>
     cx.uniquer().resources.0.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Resource {
+impl BlobResource {
     /// A new resource with no blob yet. If the context has one of that name, `_1`, `_2`, … is added.
-    pub fn new(cx: &Context, name: impl AsRef<[u8]>) -> Resource {
+    pub fn new(cx: &Context, name: impl AsRef<[u8]>) -> BlobResource {
         let mut resources = resources(cx);
         let (mut key, mut suffix) = (Name::new(cx, &name), 0);
         while resources.contains_key(&key) {
@@ -38,7 +38,7 @@ impl Resource {
             key = Name::new(cx, [name.as_ref(), format!("_{suffix}").as_bytes()].concat());
         }
         resources.insert(key, None);
-        Resource(key)
+        BlobResource(key)
     }
 
     /// Its name.
@@ -63,7 +63,7 @@ builtin! {
         /// A shaped type.
         pub ty: Type,
         /// Where the elements are.
-        pub resource: Resource,
+        pub resource: BlobResource,
     }
 
     fn verify(&self, cx: &Context) -> Result {

@@ -142,12 +142,6 @@ impl Diagnostic {
     }
 }
 
-impl std::fmt::Debug for Diagnostic {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.plain_text())
-    }
-}
-
 /// An error [`Diagnostic`] from the arguments of [`message!`](crate::message).
 #[macro_export]
 macro_rules! error {

@@ -1,20 +1,21 @@
 use super::{ComplexType, Dim, VectorType};
-use crate::ir::uniquer::{builtin, marker};
+use crate::ir::uniquer::builtin;
 use crate::ir::{
-    AffineExpr, AffineMap, AffineMapAttr, AffineOperator, Attribute, Context, DataInterface, DictionaryAttr,
-    IntegerAttr, Result, StridedLayoutAttr, StringAttr, Type, TypeKind,
+    AffineExpr, AffineMap, AffineMapAttr, AffineOperator, Attribute, Context, DictionaryAttr, IntegerAttr,
+    Result, StridedLayoutAttr, StringAttr, Type, TypeKind,
 };
 use crate::{bail, ensure};
 
 /// A trait of types that may be the elements of a memref.
+#[crate::type_trait]
 pub struct MemRefElement;
-marker!(MemRefElement);
 
 /// A trait of attributes that may be the memory space of a memref.
+#[crate::attr_trait]
 pub struct MemorySpace;
-marker!(MemorySpace);
 
 /// An interface of attributes that may be the layout of a memref.
+#[crate::interface(on = Attribute)]
 pub trait MemRefLayout {
     /// The map from indices to places in memory.
     fn affine_map(&self, cx: &Context) -> AffineMap;
@@ -35,8 +36,6 @@ pub trait MemRefLayout {
         add_terms(&mut layout, place, Dim::from(1)).map(|()| layout)
     }
 }
-marker!(dyn MemRefLayout);
-impl DataInterface for dyn MemRefLayout {}
 
 fn verify_rank(what: &str, count: usize, shape: &[Dim]) -> Result {
     let rank = shape.len();
@@ -67,6 +66,10 @@ fn add_terms(layout: &mut StridedLayoutAttr, expr: &AffineExpr, factor: Dim) -> 
     }
     Some(())
 }
+
+// Builtin attributes have no list of traits: `as_layout` knows these two by name.
+impl ListsMemRefLayoutInterface for AffineMapAttr {}
+impl ListsMemRefLayoutInterface for StridedLayoutAttr {}
 
 impl MemRefLayout for AffineMapAttr {
     fn affine_map(&self, _cx: &Context) -> AffineMap {

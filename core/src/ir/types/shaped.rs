@@ -1,11 +1,11 @@
 use super::{ComplexType, Dim, OpaqueType};
-use crate::ir::uniquer::{builtin, marker};
+use crate::ir::uniquer::builtin;
 use crate::ir::{Attribute, Context, Result, Type, TypeKind};
 use crate::{bail, ensure};
 
 /// A trait of types that may be the elements of a vector.
+#[crate::type_trait]
 pub struct VectorElement;
-marker!(VectorElement);
 
 builtin! {
     /// `vector<4x[8]xf32>`

@@ -71,19 +71,6 @@ macro_rules! builtin {
 }
 pub(in crate::ir) use builtin;
 
-macro_rules! marker_trait {
-    ($name:ty) => {
-        impl $crate::ir::Trait for $name {
-            fn def() -> &'static $crate::ir::TraitDef {
-                static DEF: $crate::ir::TraitDef =
-                    $crate::ir::TraitDef::named(stringify!($name), line!() as u64);
-                &DEF
-            }
-        }
-    };
-}
-pub(in crate::ir) use marker_trait as marker;
-
 macro_rules! constants {
     ($handle:ident { $($name:ident $text:literal = $data:expr,)* }) => {
         const _: () = {

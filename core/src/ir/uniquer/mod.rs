@@ -9,7 +9,7 @@ mod table;
 
 use std::sync::atomic::AtomicBool;
 
-pub(in crate::ir) use builtin::{builtin, marker};
+pub(in crate::ir) use builtin::builtin;
 pub use data::{AttrKind, Attribute, Type, TypeKind};
 pub use name::{Name, NamedAttr, Text};
 pub use param::{Nested, Param};

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::{Attribute, Name, NamedAttr, Text, Type};
-use crate::ir::{AffineExpr, AffineMap, Dim, Float, FloatFormat, Int, IntegerSet, Resource, Signedness};
+use crate::ir::{AffineExpr, AffineMap, BlobResource, Dim, Float, FloatFormat, Int, IntegerSet, Signedness};
 
 /// A type or an attribute inside another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ macro_rules! leaves {
     ($($ty:ty),*) => { $(impl Param for $ty {})* };
 }
 leaves!(bool, char, u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, String, Text, Name);
-leaves!(AffineExpr, AffineMap, Dim, Float, FloatFormat, Int, IntegerSet, Resource, Signedness);
+leaves!(AffineExpr, AffineMap, Dim, Float, FloatFormat, Int, IntegerSet, BlobResource, Signedness);
 
 macro_rules! handles {
     ($($kind:ident),*) => {$(

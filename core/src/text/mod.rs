@@ -1,0 +1,18 @@
+//! MLIR's text: reading it, writing it, and the [`Parser`] and [`Printer`] for syntax written by hand.
+
+mod data_syntax;
+pub(crate) mod lexer;
+mod options;
+mod parser;
+mod printer;
+mod render;
+mod resources;
+mod source;
+
+pub use data_syntax::DataSyntax;
+pub use options::{Limits, ParseOptions, PrintOptions};
+pub(crate) use parser::{DeferredLocation, TrailingLocation};
+pub use parser::{Parser, Position};
+pub use printer::Printer;
+pub use resources::{ExternalResources, ResourceValue};
+pub use source::Source;

@@ -1,0 +1,58 @@
+use super::ExternalResources;
+
+/// How much a text may ask of the parser. Past a limit it is refused, with an error that names the field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// How deep regions may nest. The default is 1,000.
+    pub region_nesting: usize,
+    /// How deep types, attributes and locations may nest, also through aliases. The default is 1,000.
+    pub nesting: usize,
+    /// How deep an affine expression may be; a sum is as deep as it is long. The default is 500.
+    /// Unlike other nesting this uses the caller's stack, up to 2 KB a level in a debug build.
+    pub affine_depth: usize,
+    /// The most bits that an integer constant may have. The default is 65,536.
+    pub integer_width: u32,
+    /// The most results that one op may claim, as in `%r:3`. The default is 1,000,000.
+    pub results: usize,
+    /// How many bytes aliases and wide integers may stand for, beyond 100 times the length of the
+    /// text. The default is 64 MiB.
+    pub alias_expansion: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            region_nesting: 1000,
+            nesting: 1000,
+            affine_depth: 500,
+            integer_width: 1 << 16,
+            results: 1_000_000,
+            alias_expansion: 64 << 20,
+        }
+    }
+}
+
+/// How text is read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ParseOptions {
+    /// Whether ops, types and attributes of unknown dialects are kept rather than refused.
+    pub allow_unregistered: bool,
+    /// How much the text may ask for.
+    pub limits: Limits,
+}
+
+/// How text is written.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PrintOptions {
+    /// Whether every op is printed in generic form.
+    pub generic: bool,
+    /// Whether locations are printed.
+    pub debug_info: bool,
+    /// Whether an op is printed on its own: without aliases and resources, and numbered from itself.
+    pub local_scope: bool,
+    /// What goes under `external_resources` at the end of the file.
+    pub external_resources: ExternalResources,
+}

@@ -1,0 +1,160 @@
+//! Text whose meaning is known: aliases, and spellings that were parsed before.
+
+use rustc_hash::FxHashMap;
+
+use super::{Parser, Position};
+use crate::ir::suggest::closest;
+use crate::ir::{Attribute, Diagnostic, Result, Type};
+use crate::message;
+use crate::text::lexer::TokenKind;
+
+/// Longer spellings seldom recur, and are not worth looking up.
+const LONGEST_REMEMBERED: usize = 160;
+const FREE_EXPANSION_PER_BYTE: usize = 100;
+
+/// What a text stands for, and what spelling it out would count against the limits.
+#[derive(Clone, Copy)]
+pub(super) struct Remembered<H> {
+    pub value: H,
+    depth: usize,
+    expansion: usize,
+}
+
+/// A type or an attribute.
+pub(super) trait Handle: Copy + Send + 'static {
+    const WHAT: &'static str;
+
+    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Remembered<Self>>;
+}
+
+impl Handle for Type {
+    const WHAT: &'static str = "type";
+
+    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Remembered<Type>> {
+        &mut parser.known_types
+    }
+}
+
+impl Handle for Attribute {
+    const WHAT: &'static str = "attribute";
+
+    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Remembered<Attribute>> {
+        &mut parser.known_attributes
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// Reads an alias definition or a `{-# … #-}` section, if one is next.
+    pub(crate) fn top_level_item(&mut self) -> Result<bool> {
+        match self.token.kind {
+            TokenKind::Hash => self.alias_definition(Parser::attribute)?,
+            TokenKind::Bang => self.alias_definition(Parser::ty)?,
+            TokenKind::MetadataBegin => self.metadata()?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn alias_definition<H: Handle>(&mut self, parse: fn(&mut Self) -> Result<H>) -> Result {
+        let name = self.spelling();
+        if H::known(self).contains_key(name) {
+            return Err(self.error(message!("the alias '{name}' is defined twice")));
+        }
+        if name.contains('.') {
+            return Err(self
+                .error(message!("an alias can't be called '{name}': names with a '.' belong to dialects")));
+        }
+        self.advance();
+        self.expect("=")?;
+        let start = self.token.start;
+        let mut alias = self.measure(parse)?;
+        alias.expansion += self.previous_end - start;
+        H::known(self).insert(name, alias);
+        Ok(())
+    }
+
+    /// Whether the next token, a `#name` or a `!name`, is an alias and not a dialect's.
+    pub(super) fn at_alias(&self) -> bool {
+        self.byte_after_token() != Some(b'<') && !self.spelling().contains('.')
+    }
+
+    pub(super) fn alias<H: Handle>(&mut self) -> Result<H> {
+        let name = self.spelling();
+        let Some(&alias) = H::known(self).get(name) else {
+            let guess = closest(name, H::known(self).keys().copied());
+            return Err(self.undefined_alias(self.position(), name, guess));
+        };
+        self.reuse(alias, self.token.end)
+    }
+
+    #[cold]
+    pub(super) fn undefined_alias(&self, position: Position, name: &str, guess: Option<&str>) -> Diagnostic {
+        let error = self.error_at(position, message!("undefined alias '{name}'"));
+        match guess {
+            Some(guess) => error.note(message!("did you mean '{guess}'?")),
+            None => error.note(message!("define it at the top of the file, as `{name} = …`")),
+        }
+    }
+
+    /// Runs `parse` on what comes next, unless the same `name<…>` has been parsed before.
+    ///
+    /// The search for the closing `>` may be fooled: a spelling is remembered only if `parse` stops there.
+    pub(super) fn remembering<H: Handle>(&mut self, parse: impl FnOnce(&mut Self) -> Result<H>) -> Result<H> {
+        let Some(end) = self.likely_end() else { return parse(self) };
+        let spelling = &self.text[self.token.start..end];
+        if let Some(&known) = H::known(self).get(spelling) {
+            return self.reuse(known, end);
+        }
+        let parsed = self.measure(parse)?;
+        if self.previous_end == end {
+            H::known(self).insert(spelling, parsed);
+        }
+        Ok(parsed.value)
+    }
+
+    pub(super) fn likely_end(&self) -> Option<usize> {
+        let rest = self.text.as_bytes().get(self.token.end..).filter(|rest| rest.first() == Some(&b'<'))?;
+        let mut open = 0;
+        for (at, &byte) in rest.iter().take(LONGEST_REMEMBERED).enumerate() {
+            match byte {
+                b'<' => open += 1,
+                b'>' if rest[at - 1] == b'-' => {}
+                b'>' if open == 1 => return Some(self.token.end + at + 1),
+                b'>' => open -= 1,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn measure<H>(&mut self, parse: impl FnOnce(&mut Self) -> Result<H>) -> Result<Remembered<H>> {
+        let (outer_deepest, expansion) = (std::mem::replace(&mut self.deepest, self.depth), self.expansion);
+        let value = parse(self)?;
+        let depth = self.deepest - self.depth;
+        self.deepest = self.deepest.max(outer_deepest);
+        Ok(Remembered { value, depth, expansion: self.expansion - expansion })
+    }
+
+    fn reuse<H: Handle>(&mut self, known: Remembered<H>, end: usize) -> Result<H> {
+        self.account_for(known)?;
+        self.resume_at(end);
+        Ok(known.value)
+    }
+
+    pub(super) fn account_for<H>(&mut self, known: Remembered<H>) -> Result {
+        self.reach_depth(self.depth + known.depth)?;
+        self.expand(known.expansion)
+    }
+
+    /// Counts bytes that the text stands for but doesn't hold.
+    pub(super) fn expand(&mut self, bytes: usize) -> Result {
+        self.expansion = self.expansion.saturating_add(bytes);
+        let free = self.source.text().len().saturating_mul(FREE_EXPANSION_PER_BYTE);
+        let most = self.options.limits.alias_expansion.saturating_add(free);
+        if self.expansion > most {
+            let problem = message!("aliases and wide integers stand for more than {most} bytes");
+            return Err(self.past_limit(problem, "alias_expansion"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,191 @@
+//! The types and attributes of dialects: `!dialect.name<…>`, or `!dialect<name …>`.
+
+use super::aliases::Handle;
+use super::{Parser, Position};
+use crate::ir::suggest::closest;
+use crate::ir::{Attribute, DataDef, Diagnostic, OpaqueAttr, OpaqueType, Result, Text, Type};
+use crate::message;
+use crate::text::DataSyntax;
+use crate::text::lexer::{self, TokenKind};
+
+/// The parts of a dialect's type or attribute.
+struct Symbol<'a> {
+    position: Position,
+    dialect: &'a str,
+    /// The range of the name and the parameters.
+    body: std::ops::Range<usize>,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn dialect_type(&mut self) -> Result<Type> {
+        if self.at_alias() {
+            return self.alias();
+        }
+        self.remembering(|p| {
+            let symbol = p.symbol()?;
+            let ty = match p.cx.dialect(symbol.dialect) {
+                Some(dialect) => p.registered(&symbol, dialect.types(), None),
+                None => {
+                    let body = p.unregistered::<Type>(&symbol)?;
+                    Type::new(p.cx, OpaqueType { dialect: symbol.dialect.into(), body })
+                }
+            };
+            p.locate(symbol.position, ty)
+        })
+    }
+
+    pub(super) fn dialect_attribute(&mut self, expected: Option<Type>) -> Result<Attribute> {
+        let position = self.position();
+        let has_no_type = |p: &Self, end| lexer::token_at(p.text.as_bytes(), end).kind != TokenKind::Colon;
+        let attr = if self.at_alias() {
+            self.alias()?
+        } else if expected.is_none() && self.likely_end().is_some_and(|end| has_no_type(self, end)) {
+            self.remembering(|p| p.spelled_out_attribute(None))?
+        } else {
+            self.spelled_out_attribute(expected)?
+        };
+        match (expected, attr.ty(self.cx)) {
+            (Some(expected), Some(found)) if expected != found => Err(self.error_at(
+                position,
+                message!("expected an attribute of type {expected}, found one of {found}"),
+            )),
+            _ => Ok(attr),
+        }
+    }
+
+    fn spelled_out_attribute(&mut self, expected: Option<Type>) -> Result<Attribute> {
+        let symbol = self.symbol()?;
+        let ty = if self.eat_kind(TokenKind::Colon) { Some(self.ty()?) } else { expected };
+        let attr = match self.cx.dialect(symbol.dialect) {
+            Some(dialect) => self.registered(&symbol, dialect.attributes(), ty),
+            None => {
+                let (body, ty) = (self.unregistered::<Attribute>(&symbol)?, ty.unwrap_or(Type::NONE));
+                Attribute::new(self.cx, OpaqueAttr { dialect: symbol.dialect.into(), body, ty })
+            }
+        };
+        self.locate(symbol.position, attr)
+    }
+
+    /// Reads a type of the definition `def`, which may be written without its `!dialect.name`.
+    pub fn stripped_type(&mut self, def: &'static DataDef) -> Result<Type> {
+        let position = self.position();
+        let ty = match def.hook::<DataSyntax<Type>>() {
+            Some(syntax) if !self.at(TokenKind::Bang) => self.run_hook(position, syntax, None)?,
+            _ => self.ty()?,
+        };
+        if std::ptr::eq(ty.def(self.cx), def) {
+            return Ok(ty);
+        }
+        Err(self.error_at(
+            position,
+            message!("expected a '!{}.{}' type, found {ty}", (def.dialect)().name, def.name),
+        ))
+    }
+
+    /// Reads an attribute of the definition `def`, which may be written without its `#dialect.name`.
+    pub fn stripped_attribute(&mut self, def: &'static DataDef) -> Result<Attribute> {
+        let position = self.position();
+        let attr = match def.hook::<DataSyntax<Attribute>>() {
+            Some(syntax) if !self.at(TokenKind::Hash) => self.run_hook(position, syntax, None)?,
+            _ => self.attribute()?,
+        };
+        if std::ptr::eq(attr.def(self.cx), def) {
+            return Ok(attr);
+        }
+        let dialect = (def.dialect)().name;
+        Err(self.error_at(position, message!("expected a '#{dialect}.{}' attribute, found {attr}", def.name)))
+    }
+
+    fn run_hook<H: Handle>(
+        &mut self,
+        position: Position,
+        syntax: &DataSyntax<H>,
+        ty: Option<Type>,
+    ) -> Result<H> {
+        let parsed = self.nested(|p| (syntax.parse)(p, ty));
+        self.locate(position, parsed)
+    }
+
+    /// Reads over a whole symbol, looking only at its brackets.
+    fn symbol(&mut self) -> Result<Symbol<'a>> {
+        let (token, name) = (self.token, &self.spelling()[1..]);
+        let end = match self.byte_after_token() {
+            Some(b'<') => {
+                lexer::end_of_brackets(self.text.as_bytes(), token.end).map_err(|(at, wanted)| {
+                    self.error(message!("the brackets of '{}<…' don't match", self.spelling()))
+                        .note_at(self.location_at(Position(at)), message!("expected '{wanted}' here"))
+                })?
+            }
+            _ => token.end,
+        };
+        let (dialect, body) = match name.split_once('.') {
+            Some((dialect, rest)) => (dialect, token.end - rest.len()..end),
+            None => (name, token.end + 1..end - 1),
+        };
+        self.resume_at(end);
+        Ok(Symbol { position: Position(token.start), dialect, body })
+    }
+
+    /// Goes back to read the body of `symbol`, as if the text ended with it.
+    fn registered<H: Handle>(
+        &mut self,
+        symbol: &Symbol<'a>,
+        defs: &[&'static DataDef],
+        ty: Option<Type>,
+    ) -> Result<H> {
+        let outside = (self.text, self.token, self.previous_end);
+        self.text = &self.text[..symbol.body.end];
+        self.resume_at(symbol.body.start);
+        let parsed = self.body(symbol, defs, ty);
+        (self.text, self.token, self.previous_end) = outside;
+        parsed
+    }
+
+    fn body<H: Handle>(
+        &mut self,
+        symbol: &Symbol<'a>,
+        defs: &[&'static DataDef],
+        ty: Option<Type>,
+    ) -> Result<H> {
+        let name = self.keyword()?;
+        let def = defs.binary_search_by_key(&name, |def| def.name).ok().map(|at| defs[at]);
+        let Some(syntax) = def.and_then(DataDef::hook::<DataSyntax<H>>) else {
+            return Err(self.unknown_name::<H>(symbol, name, defs));
+        };
+        let parsed = self.run_hook(symbol.position, syntax, ty)?;
+        if !self.at(TokenKind::End) {
+            return Err(self.expected_here(&format!(
+                "the end of the {} '{}.{name}'",
+                H::WHAT,
+                symbol.dialect
+            )));
+        }
+        Ok(parsed)
+    }
+
+    #[cold]
+    fn unknown_name<H: Handle>(
+        &self,
+        symbol: &Symbol<'a>,
+        name: &str,
+        defs: &[&'static DataDef],
+    ) -> Diagnostic {
+        let problem = message!("dialect '{}' has no {} '{name}'", symbol.dialect, H::WHAT);
+        let written_so = defs.iter().filter(|def| def.hook::<DataSyntax<H>>().is_some());
+        match closest(name, written_so.map(|def| def.name)) {
+            Some(guess) => self.error_at(symbol.position, message!("{problem}; did you mean '{guess}'?")),
+            None => self.error_at(symbol.position, problem),
+        }
+    }
+
+    /// The body of a symbol of an unknown dialect, if those are allowed.
+    fn unregistered<H: Handle>(&self, symbol: &Symbol<'a>) -> Result<Text> {
+        if self.options.allow_unregistered {
+            let body = &self.text[symbol.body.clone()];
+            return Ok(if body.contains('\r') { body.replace("\r\n", "\n").into() } else { body.into() });
+        }
+        let problem = message!("this {} is of the unknown dialect '{}'", H::WHAT, symbol.dialect);
+        let error = self.cx.explain_unknown_dialect(self.error_at(symbol.position, problem), symbol.dialect);
+        Err(error.note("`--allow-unregistered-dialect` keeps it as text"))
+    }
+}

@@ -1,0 +1,390 @@
+//! The parser of types, attributes and locations, and of the tokens that all syntax is made of.
+
+mod affine;
+mod aliases;
+mod attributes;
+mod dialect;
+mod elements;
+mod literals;
+mod location;
+mod metadata;
+mod types;
+
+use std::cell::Cell;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use location::{DeferredLocation, TrailingLocation};
+
+use super::lexer::{self, Token, TokenKind};
+use super::{ExternalResources, ParseOptions, Source};
+use crate::ir::stack::deeper;
+use crate::ir::{Attribute, BlobResource, Context, Diagnostic, Location, Message, Name, Result, Text, Type};
+use crate::{error, message};
+use aliases::Remembered;
+
+/// A place in the text being parsed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position(pub(crate) usize);
+
+/// Reads tokens, types and attributes for syntax that is written by hand.
+///
+/// A method named `optional_…` or `eat` reads nothing if what comes next is not its kind of thing.
+pub struct Parser<'a> {
+    cx: &'a Context,
+    source: &'a Source,
+    /// The source's text, cut short while a dialect reads the body of its type or attribute.
+    text: &'a str,
+    file: Name,
+    /// The next token.
+    pub(crate) token: Token,
+    previous_end: usize,
+    last_located: Cell<LineCursor>,
+    pub(crate) options: &'a ParseOptions,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) external_resources: ExternalResources,
+    depth: usize,
+    /// The greatest `depth` so far, counting that inside aliases.
+    deepest: usize,
+    /// The bytes that aliases and wide integers have stood for so far.
+    expansion: usize,
+    /// Aliases, and recurring spellings, by their text.
+    known_types: FxHashMap<&'a str, Remembered<Type>>,
+    known_attributes: FxHashMap<&'a str, Remembered<Attribute>>,
+    distinct: FxHashMap<u64, Attribute>,
+    resources: FxHashMap<Name, BlobResource>,
+}
+
+#[derive(Clone, Copy)]
+struct LineCursor {
+    offset: usize,
+    line: u32,
+    line_start: usize,
+}
+
+/// Places and errors.
+impl<'a> Parser<'a> {
+    pub(crate) fn new(cx: &'a Context, source: &'a Source, options: &'a ParseOptions) -> Parser<'a> {
+        Parser {
+            cx,
+            source,
+            text: source.text(),
+            file: Name::new(cx, source.name()),
+            token: lexer::token_at(source.text().as_bytes(), 0),
+            previous_end: 0,
+            last_located: Cell::new(LineCursor { offset: 0, line: source.first_line(), line_start: 0 }),
+            options,
+            warnings: Vec::new(),
+            external_resources: ExternalResources::default(),
+            depth: 0,
+            deepest: 0,
+            expansion: 0,
+            known_types: FxHashMap::default(),
+            known_attributes: FxHashMap::default(),
+            distinct: FxHashMap::default(),
+            resources: FxHashMap::default(),
+        }
+    }
+
+    /// The context that types and attributes are made in.
+    #[inline]
+    pub fn context(&self) -> &'a Context {
+        self.cx
+    }
+
+    /// Where the next token starts.
+    #[inline]
+    pub fn position(&self) -> Position {
+        Position(self.token.start)
+    }
+
+    /// The file, line and column of a position. It costs the distance from the one asked for last.
+    pub fn location_at(&self, Position(offset): Position) -> Location {
+        let text = self.source.text().as_bytes();
+        let (offset, mut cursor) = (offset.min(text.len()), self.last_located.get());
+        if offset >= cursor.offset {
+            for newline in memchr::memchr_iter(b'\n', &text[cursor.offset..offset]) {
+                (cursor.line, cursor.line_start) = (cursor.line.wrapping_add(1), cursor.offset + newline + 1);
+            }
+        } else if offset < cursor.line_start {
+            let lines = memchr::memchr_iter(b'\n', &text[offset..cursor.line_start]).count();
+            cursor.line = cursor.line.wrapping_sub(lines as u32);
+            cursor.line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
+        }
+        self.last_located.set(LineCursor { offset, ..cursor });
+        Location::file(self.cx, self.file, cursor.line, (offset - cursor.line_start + 1) as u32)
+    }
+
+    /// An error at the next token.
+    #[cold]
+    pub fn error(&self, message: impl Into<Message>) -> Diagnostic {
+        match self.token.kind {
+            TokenKind::Invalid(problem) => self.error_at(self.position(), problem.message()),
+            TokenKind::End => self.error_at(Position(self.previous_end), message),
+            _ => self.error_at(self.position(), message),
+        }
+    }
+
+    /// An error at a position.
+    #[cold]
+    pub fn error_at(&self, position: Position, message: impl Into<Message>) -> Diagnostic {
+        Diagnostic::error(message).at(self.location_at(position))
+    }
+
+    /// The error "expected `what`, found" the next token. If that token is on a later line, the
+    /// error is where `what` is missing.
+    #[cold]
+    pub fn expected(&self, what: &str) -> Diagnostic {
+        let gap = &self.text.as_bytes()[self.previous_end.min(self.token.start)..self.token.start];
+        if self.previous_end > 0 && gap.contains(&b'\n') && !matches!(self.token.kind, TokenKind::Invalid(_))
+        {
+            self.error_at(Position(self.previous_end), self.expected_message(what))
+        } else {
+            self.expected_here(what)
+        }
+    }
+
+    /// Like `expected`, but always at the next token.
+    #[cold]
+    pub(crate) fn expected_here(&self, what: &str) -> Diagnostic {
+        self.error(self.expected_message(what))
+    }
+
+    fn expected_message(&self, what: &str) -> Message {
+        let found = self.spelling();
+        match self.token.kind {
+            TokenKind::End if self.text.len() == self.source.text().len() => {
+                message!("expected {what}, found the end of the input")
+            }
+            TokenKind::End => message!("expected {what}"),
+            _ if found.len() > 40 => {
+                message!("expected {what}, found '{}…'", &found[..found.floor_char_boundary(32)])
+            }
+            _ => message!("expected {what}, found '{found}'"),
+        }
+    }
+
+    /// Reports a warning at a position, and goes on.
+    pub fn warn_at(&mut self, position: Position, message: impl Into<Message>) {
+        let warning = Diagnostic::new(crate::ir::Severity::Warning, message).at(self.location_at(position));
+        self.warnings.push(warning);
+    }
+
+    /// Gives an error that has no place the place `position`.
+    #[inline]
+    pub fn locate<T>(&self, position: Position, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.at(self.location_at(position)))
+    }
+
+    /// Runs `parse` one level deeper. Syntax that calls itself, other than through a type or an
+    /// attribute, does so in here to stay within [`Limits::nesting`](super::Limits::nesting).
+    pub fn nested<T: Send>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T> + Send) -> Result<T> {
+        self.reach_depth(self.depth + 1)?;
+        self.depth += 1;
+        let result = deeper(self.depth, || parse(self));
+        self.depth -= 1;
+        result
+    }
+
+    fn reach_depth(&mut self, depth: usize) -> Result {
+        self.deepest = self.deepest.max(depth);
+        let most = self.options.limits.nesting;
+        if depth > most {
+            return Err(self.past_limit(
+                message!("types, attributes and locations nest more than {most} deep"),
+                "nesting",
+            ));
+        }
+        Ok(())
+    }
+
+    /// An error at the next token that names the field of `Limits` which was exceeded.
+    #[cold]
+    pub(crate) fn past_limit(&self, message: Message, field: &str) -> Diagnostic {
+        error!("{message} (the limit is `Limits::{field}`)").at(self.location_at(self.position()))
+    }
+}
+
+/// Tokens.
+impl<'a> Parser<'a> {
+    /// Whether the next token is this punctuation or keyword.
+    #[inline]
+    pub fn peek(&self, spelling: &str) -> bool {
+        self.text.as_bytes().get(self.token.start..self.token.end) == Some(spelling.as_bytes())
+    }
+
+    /// Reads this punctuation or keyword, if it is next.
+    #[inline]
+    pub fn eat(&mut self, spelling: &str) -> bool {
+        let found = self.peek(spelling);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    /// Reads this punctuation or keyword.
+    #[inline]
+    pub fn expect(&mut self, spelling: &str) -> Result {
+        if self.eat(spelling) { Ok(()) } else { Err(self.missing(spelling)) }
+    }
+
+    #[cold]
+    fn missing(&self, spelling: &str) -> Diagnostic {
+        let what = format!("'{spelling}'");
+        if lexer::is_bare_name(spelling.as_bytes()) {
+            self.expected_here(&what)
+        } else {
+            self.expected(&what)
+        }
+    }
+
+    /// Reads a bare word.
+    pub fn keyword(&mut self) -> Result<&'a str> {
+        self.optional_keyword().ok_or_else(|| self.expected_here("a keyword"))
+    }
+
+    /// Reads a bare word, if one is next.
+    pub fn optional_keyword(&mut self) -> Option<&'a str> {
+        self.take(TokenKind::Bare)
+    }
+
+    /// The next token, if it is a bare word. It is not read.
+    pub fn peek_keyword(&self) -> Option<&'a str> {
+        self.at(TokenKind::Bare).then(|| self.spelling())
+    }
+
+    /// Reads a quoted string.
+    pub fn string(&mut self) -> Result<Text> {
+        self.optional_string().ok_or_else(|| self.expected_here("a string"))
+    }
+
+    /// Reads a quoted string, if one is next.
+    pub fn optional_string(&mut self) -> Option<Text> {
+        self.take(TokenKind::String).map(|token| lexer::unquote(token).into_owned().into())
+    }
+
+    /// Reads a bare word or a quoted string.
+    pub fn keyword_or_string(&mut self) -> Result<Text> {
+        self.optional_keyword_or_string().ok_or_else(|| self.expected_here("a keyword or a string"))
+    }
+
+    /// Reads a bare word or a quoted string, if one is next.
+    pub fn optional_keyword_or_string(&mut self) -> Option<Text> {
+        self.optional_keyword().map(Text::from).or_else(|| self.optional_string())
+    }
+
+    /// Reads `@name` or `@"name"`.
+    pub fn symbol_name(&mut self) -> Result<Text> {
+        self.optional_symbol_name().ok_or_else(|| self.expected_here("a symbol, such as '@name'"))
+    }
+
+    /// Reads `@name` or `@"name"`, if one is next.
+    pub fn optional_symbol_name(&mut self) -> Option<Text> {
+        self.take(TokenKind::At).map(|token| lexer::unquote(&token[1..]).into_owned().into())
+    }
+
+    /// Reads one or more items with commas between them.
+    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat_kind(TokenKind::Comma) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Reads `open`, any number of items with commas between them, and `close`.
+    pub fn delimited<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.expect(open)?;
+        let items = if self.peek(close) { Vec::new() } else { self.list(item)? };
+        if self.eat(close) { Ok(items) } else { Err(self.expected(&format!("',' or '{close}'"))) }
+    }
+
+    /// Like [`delimited`](Self::delimited), if `open` is next.
+    pub fn optional_delimited<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Option<Vec<T>>> {
+        self.peek(open).then(|| self.delimited(open, close, item)).transpose()
+    }
+
+    /// The text of the next token.
+    #[inline]
+    pub(crate) fn spelling(&self) -> &'a str {
+        self.spelling_of(self.token)
+    }
+
+    #[inline]
+    fn spelling_of(&self, token: Token) -> &'a str {
+        &self.text[token.start..token.end]
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self) {
+        self.resume_at(self.token.end);
+    }
+
+    /// Goes on from `offset`, which need not be between two tokens.
+    #[inline]
+    pub(crate) fn resume_at(&mut self, offset: usize) {
+        self.previous_end = offset;
+        self.token = lexer::token_at(self.text.as_bytes(), offset);
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, kind: TokenKind) -> bool {
+        self.token.kind == kind
+    }
+
+    #[inline]
+    pub(crate) fn eat_kind(&mut self, kind: TokenKind) -> bool {
+        let found = self.at(kind);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    /// Reads a token of this kind, if one is next, and gives its text.
+    #[inline]
+    pub(crate) fn take(&mut self, kind: TokenKind) -> Option<&'a str> {
+        let token = self.token;
+        self.eat_kind(kind).then(|| self.spelling_of(token))
+    }
+
+    /// The byte right after the next token.
+    fn byte_after_token(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.token.end).copied()
+    }
+}
+
+/// Reads a text that is one thing and nothing else.
+fn parse_whole<T>(cx: &Context, text: &str, parse: fn(&mut Parser<'_>) -> Result<T>) -> Result<T> {
+    let (source, options) = (Source::new("<string>", text), ParseOptions::default());
+    let mut parser = Parser::new(cx, &source, &options);
+    match parse(&mut parser) {
+        Ok(_) if !parser.at(TokenKind::End) => Err(parser.expected("nothing more").in_context(cx)),
+        result => result.map_err(|error| error.in_context(cx)),
+    }
+}
+
+impl Type {
+    /// The type that `text` spells.
+    pub fn parse(cx: &Context, text: &str) -> Result<Type> {
+        parse_whole(cx, text, |parser| parser.ty())
+    }
+}
+
+impl Attribute {
+    /// The attribute that `text` spells.
+    pub fn parse(cx: &Context, text: &str) -> Result<Attribute> {
+        parse_whole(cx, text, |parser| parser.attribute())
+    }
+}

@@ -1,0 +1,63 @@
+//! The types and attributes of dialects.
+
+use super::Printer;
+use super::attributes::Elide;
+use crate::ir::{Attribute, DataDef, Nested, Type};
+use crate::text::{DataSyntax, lexer};
+
+/// Whether `body` reads back after `!dialect.`, as `name` or `name<…>`.
+fn can_follow_a_dot(body: &[u8]) -> bool {
+    let name = body.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte)).count();
+    body.first().is_some_and(u8::is_ascii_alphabetic)
+        && body
+            .get(name)
+            .is_none_or(|&next| next == b'<' && lexer::end_of_brackets(body, name) == Ok(body.len()))
+}
+
+/// Syntax without a prefix.
+impl Printer<'_> {
+    /// Writes a dialect's type without its `!dialect.name`, unless nothing would be left.
+    pub fn stripped_type(&mut self, ty: Type) {
+        if !self.stripped(ty.def(self.cx), ty) {
+            self.ty(ty);
+        }
+    }
+
+    /// Writes a dialect's attribute without its `#dialect.name`, unless nothing would be left.
+    pub fn stripped_attribute(&mut self, attr: Attribute) {
+        if !self.stripped(attr.def(self.cx), attr) {
+            self.attribute(attr);
+        }
+    }
+
+    fn stripped<H: Copy + Send + Into<Nested> + 'static>(&mut self, def: &DataDef, value: H) -> bool {
+        let Some(syntax) = def.hook::<DataSyntax<H>>() else { return false };
+        let start = self.out.len();
+        self.alias(value.into(), Elide::Never) || {
+            self.nested(move |p| (syntax.print)(value, p));
+            self.out.len() > start
+        }
+    }
+
+    pub(super) fn dialect_data<H: 'static>(&mut self, sigil: &str, def: &DataDef, value: H) {
+        self.dialect_symbol(sigil, (def.dialect)().name, |p| {
+            p.write(def.name);
+            if let Some(syntax) = def.hook::<DataSyntax<H>>() {
+                (syntax.print)(value, p);
+            }
+        });
+    }
+
+    /// Writes `!dialect.body` if that can be read, and else `!dialect<body>`.
+    pub(super) fn dialect_symbol(&mut self, sigil: &str, dialect: &str, body: impl FnOnce(&mut Self)) {
+        self.write(sigil);
+        self.write(dialect);
+        let dot = self.out.len();
+        self.write(".");
+        body(self);
+        if !can_follow_a_dot(&self.out[dot + 1..]) {
+            self.out[dot] = b'<';
+            self.write(">");
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The printer of types, attributes and locations, and of the tokens that all syntax is made of.
+
+mod aliases;
+mod attributes;
+mod dialect;
+mod elements;
+mod location;
+mod metadata;
+mod types;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{PrintOptions, lexer};
+use crate::ir::stack::deeper;
+use crate::ir::{Attribute, BlobResource, Context, Float, Int, Type};
+use aliases::{Aliases, Collector};
+
+const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+
+/// Writes tokens, types and attributes for syntax that is written by hand. It adds no spaces of its own.
+///
+/// What is printed may first be printed in a dry run, to find what gets an alias; so printing
+/// should do nothing else.
+pub struct Printer<'a> {
+    cx: &'a Context,
+    pub(crate) options: &'a PrintOptions,
+    /// The text so far. Its owner may take it away between two calls.
+    pub(crate) out: Vec<u8>,
+    depth: usize,
+    /// There during the dry run.
+    collector: Option<Box<Collector>>,
+    aliases: Aliases,
+    /// For each type that has been printed, its place in `type_texts`.
+    printed_types: FxHashMap<Type, Range<usize>>,
+    type_texts: Vec<u8>,
+    distinct_numbers: FxHashMap<Attribute, usize>,
+    /// In the order of their first use.
+    resources: Vec<BlobResource>,
+    seen_resources: FxHashSet<BlobResource>,
+}
+
+/// Tokens.
+impl<'a> Printer<'a> {
+    pub(crate) fn new(cx: &'a Context, options: &'a PrintOptions) -> Printer<'a> {
+        Printer {
+            cx,
+            options,
+            out: Vec::new(),
+            depth: 0,
+            collector: None,
+            aliases: Aliases::default(),
+            printed_types: FxHashMap::default(),
+            type_texts: Vec::new(),
+            distinct_numbers: FxHashMap::default(),
+            resources: Vec::new(),
+            seen_resources: FxHashSet::default(),
+        }
+    }
+
+    /// The context of what is printed.
+    #[inline]
+    pub fn context(&self) -> &'a Context {
+        self.cx
+    }
+
+    /// Writes text as it is.
+    #[inline]
+    pub fn write(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    /// Writes anything that is `Display`.
+    pub fn display(&mut self, value: impl Display) {
+        // Writing to a `Vec` can't fail.
+        let _ = write!(self.out, "{value}");
+    }
+
+    /// Writes a number in decimal.
+    pub fn integer(&mut self, value: i64) {
+        if value < 0 {
+            self.out.push(b'-');
+        }
+        self.unsigned(value.unsigned_abs());
+    }
+
+    /// Writes a number in decimal.
+    #[inline]
+    pub fn unsigned(&mut self, mut value: u64) {
+        let (mut digits, mut start) = ([0; 20], 20);
+        loop {
+            start -= 1;
+            digits[start] = b'0' + (value % 10) as u8;
+            value /= 10;
+            if value == 0 {
+                break self.out.extend_from_slice(&digits[start..]);
+            }
+        }
+    }
+
+    /// Writes an integer of any width in decimal.
+    pub fn int(&mut self, value: &Int, signed: bool) {
+        match value.to_i64().filter(|&small| signed || small >= 0) {
+            Some(small) => self.integer(small),
+            None => self.write(&value.to_decimal(signed)),
+        }
+    }
+
+    /// Writes a float so that it reads back as the same bits.
+    pub fn float(&mut self, value: Float) {
+        value.write_literal(&mut self.out);
+    }
+
+    /// Writes `true` or `false`.
+    pub fn boolean(&mut self, value: bool) {
+        self.write(if value { "true" } else { "false" });
+    }
+
+    /// Writes any bytes as a quoted string.
+    pub fn string(&mut self, bytes: impl AsRef<[u8]>) {
+        fn quote(bytes: &[u8], out: &mut Vec<u8>) {
+            out.push(b'"');
+            let is_special = |&byte: &u8| !matches!(byte, b' '..=b'~') || byte == b'"' || byte == b'\\';
+            for run in bytes.split_inclusive(is_special) {
+                match run {
+                    [.., b'\\'] => out.extend(run.iter().chain(b"\\")),
+                    [plain @ .., last] if is_special(last) => {
+                        out.extend_from_slice(plain);
+                        out.push(b'\\');
+                        out.extend(hex_digits(*last));
+                    }
+                    plain => out.extend_from_slice(plain),
+                }
+            }
+            out.push(b'"');
+        }
+        quote(bytes.as_ref(), &mut self.out);
+    }
+
+    /// Writes a name bare if it can be read so, and else as a string.
+    pub fn keyword_or_string(&mut self, name: impl AsRef<[u8]>) {
+        let name = name.as_ref();
+        if lexer::is_bare_name(name) { self.out.extend_from_slice(name) } else { self.string(name) }
+    }
+
+    /// Writes `@name`, with quotes if they are needed.
+    pub fn symbol_name(&mut self, name: impl AsRef<[u8]>) {
+        self.out.push(b'@');
+        self.keyword_or_string(name);
+    }
+
+    /// Calls `print` for each item, with `, ` between them.
+    #[inline]
+    pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.write(", ");
+            }
+            print(self, item);
+        }
+    }
+
+    /// Writes `"0x…"`.
+    fn hex_string(&mut self, parts: &[&[u8]]) {
+        self.write("\"0x");
+        for bytes in parts {
+            let start = self.out.len();
+            self.out.resize(start + 2 * bytes.len(), 0);
+            let (pairs, _) = self.out[start..].as_chunks_mut();
+            pairs.iter_mut().zip(*bytes).for_each(|(pair, &byte)| *pair = hex_digits(byte));
+        }
+        self.write("\"");
+    }
+
+    /// Runs `print` one level deeper, where there is stack enough.
+    fn nested(&mut self, print: impl FnOnce(&mut Self) + Send) {
+        self.depth += 1;
+        deeper(self.depth, || print(self));
+        self.depth -= 1;
+    }
+}
+
+#[inline]
+fn hex_digits(byte: u8) -> [u8; 2] {
+    [HEX_DIGITS[usize::from(byte >> 4)], HEX_DIGITS[usize::from(byte & 15)]]
+}

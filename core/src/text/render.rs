@@ -1,0 +1,166 @@
+//! Spells out diagnostics.
+
+use std::cell::OnceCell;
+use std::fmt::{self, Write};
+
+use super::{PrintOptions, Printer, Source};
+use crate::ir::{Attribute, Context, Diagnostic, Location, Message, Piece, Severity, Type};
+
+/// The most bytes shown of one type or attribute, and of a source line on each side of the caret.
+const MOST_SHOWN: usize = 400;
+
+fn printed(cx: &Context, print: impl FnOnce(&mut Printer<'_>)) -> String {
+    let options = PrintOptions::default();
+    let mut printer = Printer::new(cx, &options);
+    print(&mut printer);
+    String::from_utf8_lossy(&printer.out).into_owned()
+}
+
+fn shortened(mut text: String) -> String {
+    if text.len() > MOST_SHOWN {
+        text.truncate(text.floor_char_boundary(MOST_SHOWN));
+        text.push('…');
+    }
+    text
+}
+
+impl Type {
+    /// Its text.
+    pub fn display(self, cx: &Context) -> impl fmt::Display + use<> {
+        printed(cx, |printer| printer.ty(self))
+    }
+}
+
+impl Attribute {
+    /// Its text.
+    pub fn display(self, cx: &Context) -> impl fmt::Display + use<> {
+        printed(cx, |printer| printer.attribute(self))
+    }
+}
+
+impl Location {
+    /// Its text, as `loc(…)`.
+    pub fn display(self, cx: &Context) -> impl fmt::Display + use<> {
+        printed(cx, |printer| printer.location(self))
+    }
+}
+
+impl Message {
+    /// The text, with types, attributes and names spelled out.
+    pub fn render(&self, cx: &Context) -> String {
+        let spell = |piece: &Piece| match piece {
+            Piece::Text(text) => text.to_string(),
+            Piece::Type(ty) => format!("'{}'", shortened(ty.display(cx).to_string())),
+            Piece::Attribute(attr) => shortened(attr.display(cx).to_string()),
+            Piece::Name(name) => shortened(name.text(cx).to_string()),
+        };
+        self.pieces().iter().map(spell).collect()
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Remark => "remark",
+            Severity::Note => "note",
+        })
+    }
+}
+
+impl Diagnostic {
+    /// This diagnostic, its notes and those that follow it, each as `file:line:col: error: …`.
+    /// Where the place is in `source`, the line is shown with a caret under it.
+    pub fn render(&self, cx: &Context, source: Option<&Source>) -> String {
+        let mut renderer = Renderer { cx, source, lines: OnceCell::new(), out: String::new() };
+        for diagnostic in self.iter() {
+            renderer.entry(diagnostic, diagnostic.location(), true);
+            for note in diagnostic.notes() {
+                let elsewhere = note.location().is_some() && note.location() != diagnostic.location();
+                renderer.entry(note, note.location().or(diagnostic.location()), elsewhere);
+            }
+        }
+        renderer.out
+    }
+}
+
+struct Renderer<'a> {
+    cx: &'a Context,
+    source: Option<&'a Source>,
+    lines: OnceCell<Vec<&'a str>>,
+    out: String,
+}
+
+// Writing to a `String` can't fail.
+impl<'a> Renderer<'a> {
+    fn entry(&mut self, diagnostic: &Diagnostic, location: Option<Location>, show_line: bool) {
+        let cx = self.cx;
+        let (severity, message) = (diagnostic.severity(), diagnostic.message().render(cx));
+        let range = location.and_then(|location| location.file_range(cx));
+        let _ = match (location, range) {
+            (_, Some(range)) => {
+                writeln!(
+                    self.out,
+                    "{}:{}:{}: {severity}: {message}",
+                    range.file.text(cx),
+                    range.line,
+                    range.column
+                )
+            }
+            (None, _) => writeln!(self.out, "{severity}: {message}"),
+            (Some(Location::UNKNOWN), _) => writeln!(self.out, "<unknown>:0:0: {severity}: {message}"),
+            (Some(other), _) => {
+                writeln!(
+                    self.out,
+                    "<unknown>:0:0: {severity}: {}: {message}",
+                    shortened(other.display(cx).to_string())
+                )
+            }
+        };
+        if let Some(range) = range.filter(|_| show_line)
+            && let Some(line) = self.line(range.file.text(cx), range.line)
+        {
+            self.excerpt(line, range.column.saturating_sub(1) as usize);
+        }
+    }
+
+    fn line(&self, file: &str, number: u32) -> Option<&'a str> {
+        let source = self.source.filter(|source| source.name() == file)?;
+        let lines = self.lines.get_or_init(|| source.text().lines().collect());
+        lines.get(number.checked_sub(source.first_line())? as usize).copied()
+    }
+
+    fn excerpt(&mut self, line: &str, caret: usize) {
+        let (before, after) = line.split_at(line.floor_char_boundary(caret));
+        let (cut, before) =
+            before.split_at(before.ceil_char_boundary(before.len().saturating_sub(MOST_SHOWN)));
+        let before = if cut.is_empty() { before.to_owned() } else { format!("…{before}") };
+        // Control characters in a file must not reach the terminal.
+        let visible = |shown: char| if shown.is_control() && shown != '\t' { '\u{FFFD}' } else { shown };
+        self.out.extend(before.chars().chain(shortened(after.to_owned()).chars()).map(visible));
+        self.out.push('\n');
+        self.out.extend(before.chars().map(|above| if above == '\t' { '\t' } else { ' ' }));
+        self.out.push_str("^\n");
+    }
+}
+
+/// Places, types and attributes are spelled out if the diagnostic [knows its context](Diagnostic::in_context),
+/// as those from parsing, verifying and building do.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.context() {
+            Some(cx) => f.write_str(self.render(cx, None).trim_end()),
+            None => f.write_str(&self.plain_text()),
+        }
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and a `main` that returns an error read well.
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,99 @@
+use std::path::Path;
+
+use crate::ir::{Context, Location, Name, Result};
+use crate::{error, message};
+
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+/// A text to parse, and the file name that its locations get.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    first_line: u32,
+}
+
+impl Source {
+    /// A text with a name. A byte-order mark at its start is dropped.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        let mut text = text.into();
+        if text.starts_with(BYTE_ORDER_MARK) {
+            text.drain(..BYTE_ORDER_MARK.len());
+        }
+        Source { name: name.into(), text, first_line: 1 }
+    }
+
+    /// Like [`Source::new`]. If the bytes are not UTF-8, the error says what they seem to be.
+    pub fn from_bytes(cx: &Context, name: impl Into<String>, bytes: Vec<u8>) -> Result<Source> {
+        let name = name.into();
+        let place =
+            |line: usize, column: usize| Location::file(cx, Name::new(cx, &name), line as u32, column as u32);
+        let other_format = match bytes.as_slice() {
+            [b'M', b'L', 0xEF, b'R', ..] => {
+                Some("this is MLIR bytecode, and only text can be read; `mlir-opt FILE` turns it into text")
+            }
+            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Some(
+                "this text is in UTF-32; save it as UTF-8, or convert it with `iconv -f UTF-32 -t UTF-8`",
+            ),
+            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=0x7F, 0, _, 0, ..] | [0, 1..=0x7F, 0, _, ..] => Some(
+                "this text is in UTF-16; save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`",
+            ),
+            _ => None,
+        };
+        if let Some(problem) = other_format {
+            return Err(error!("{problem}").at(place(1, 1)).in_context(cx));
+        }
+        match String::from_utf8(bytes) {
+            Ok(text) => Ok(Source::new(name, text)),
+            Err(invalid) => {
+                let (before, rest) = invalid.as_bytes().split_at(invalid.utf8_error().valid_up_to());
+                let line = memchr::memchr_iter(b'\n', before).count() + 1;
+                let column = before.len() - memchr::memrchr(b'\n', before).map_or(0, |at| at + 1) + 1;
+                let byte = format!("{:02X}", rest[0]);
+                let advice =
+                    message!("save the file as UTF-8; inside a string, write this byte as `\\{byte}`");
+                Err(error!("the byte 0x{byte} is not valid UTF-8")
+                    .at(place(line, column))
+                    .note(advice)
+                    .in_context(cx))
+            }
+        }
+    }
+
+    /// Reads a file.
+    pub fn read(cx: &Context, path: impl AsRef<Path>) -> Result<Source> {
+        let name = path.as_ref().display().to_string();
+        let bytes = std::fs::read(path).map_err(|cause| error!("can't read '{name}': {cause}"))?;
+        Source::from_bytes(cx, name, bytes)
+    }
+
+    /// The file name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The number that the text's first line has in its file.
+    pub fn first_line(&self) -> u32 {
+        self.first_line
+    }
+
+    /// The parts between the lines that start with `marker`. Each keeps the line numbers of the file.
+    pub fn split(&self, marker: &str) -> Vec<Source> {
+        let part = |first_line| Source { name: self.name.clone(), text: String::new(), first_line };
+        let (mut parts, mut current) = (Vec::new(), part(self.first_line));
+        for (line, number) in self.text.split_inclusive('\n').zip(self.first_line..) {
+            if line.trim_start().strip_prefix(marker).is_some_and(|rest| !rest.starts_with('-')) {
+                parts.push(std::mem::replace(&mut current, part(number + 1)));
+            } else {
+                current.text.push_str(line);
+            }
+        }
+        parts.push(current);
+        parts
+    }
+}
