@@ -9,7 +9,7 @@ pub mod ir;
 pub mod text;
 
 pub use ir::*;
-pub use odessa_macros::{attach, attr_trait, dialect, interface, op, op_trait, type_trait};
+pub use odessa_macros::{attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, type_def, type_trait};
 
 #[doc(hidden)]
 pub use odessa_macros::__message;

@@ -5,8 +5,10 @@
 
 mod attach;
 mod chain;
+mod data;
 mod describe;
 mod dialect;
+mod enums;
 mod errors;
 mod field;
 mod format;
@@ -22,6 +24,7 @@ use proc_macro2::TokenStream as Tokens;
 use syn::parse::{ParseStream, Parser};
 
 use chain::Payload;
+use data::Kind;
 use errors::Errors;
 use traits::Macro;
 
@@ -70,6 +73,32 @@ pub fn attach(arguments: TokenStream, item: TokenStream) -> TokenStream {
     attribute(attach::expand, arguments.into(), item.into()).into()
 }
 
+/// Declares a type on a struct of parameters. `docs/types-and-attributes.md` lists the options.
+#[proc_macro_attribute]
+pub fn type_def(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    data_attribute(Kind::Type, arguments.into(), item.into()).into()
+}
+
+/// Declares an attribute on a struct of parameters. `docs/types-and-attributes.md` lists the options.
+#[proc_macro_attribute]
+pub fn attr_def(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    data_attribute(Kind::Attribute, arguments.into(), item.into()).into()
+}
+
+/// Lets a struct be a parameter of types and attributes, with a format of its own.
+/// `docs/types-and-attributes.md` has an example.
+#[proc_macro_attribute]
+pub fn param_def(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    data_attribute(Kind::Param, arguments.into(), item.into()).into()
+}
+
+/// Makes an enum, or with `flags` a set of its cases, an attribute and a parameter.
+/// `docs/types-and-attributes.md` lists the options.
+#[proc_macro_attribute]
+pub fn enum_def(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    attribute(enums::expand, arguments.into(), item.into()).into()
+}
+
 macro_rules! chain_ends {
     ($($name:ident => $finish:path,)*) => {$(
         /// The end of a trait chain.
@@ -114,6 +143,10 @@ fn attribute(
 
 fn trait_attribute(which: Macro, arguments: Tokens, item: Tokens) -> Tokens {
     attribute(|arguments, item, errors| traits::expand(which, arguments, item, errors), arguments, item)
+}
+
+fn data_attribute(kind: Kind, arguments: Tokens, item: Tokens) -> Tokens {
+    attribute(|arguments, item, errors| data::expand(kind, arguments, item, errors), arguments, item)
 }
 
 fn chain_end(finish: fn(&Payload, &mut Errors) -> syn::Result<Tokens>, input: Tokens) -> Tokens {

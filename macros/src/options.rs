@@ -84,6 +84,11 @@ impl<'a> Options<'a> {
         self.entries.iter().find(|entry| entry.key == key).map(|entry| entry.key.clone())
     }
 
+    /// Counts `keys` among the options that a misspelt one may have meant.
+    pub fn mention(&mut self, keys: &[&'static str]) {
+        self.known.extend(keys);
+    }
+
     /// Drops an option that has no business here, and tells where it was.
     pub fn discard(&mut self, key: &str) -> Option<Ident> {
         let position = self.entries.iter().position(|entry| entry.key == key)?;
@@ -162,6 +167,8 @@ impl<'a> Options<'a> {
     /// Reports the options that were not taken, and the required ones that were not there.
     pub fn finish(mut self) {
         let attribute = self.attribute;
+        self.known.sort_unstable();
+        self.known.dedup();
         for Entry { key, .. } in &self.entries {
             let word = key.to_string();
             let meant = closest(&word, self.known.iter().copied());

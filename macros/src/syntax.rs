@@ -1,5 +1,6 @@
 //! Small readers of Rust syntax that several macros share.
 
+use darling::FromMeta;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -218,4 +219,18 @@ pub fn snake_case(name: &str) -> String {
         snake.extend(letter.to_lowercase());
     }
     snake
+}
+
+/// Whether `attrs` derive the trait called `name`.
+pub fn derives(attrs: &[Attribute], name: &str) -> bool {
+    let lists = attrs.iter().filter(|attr| attr.path().is_ident("derive"));
+    let mut paths = lists.filter_map(|attr| darling::util::PathList::from_meta(&attr.meta).ok());
+    paths.any(|list| list.iter().filter_map(|path| path.segments.last()).any(|last| last.ident == name))
+}
+
+/// `Name::function` for a `custom<Name>` in the format of `owner`, placed at the format string.
+pub fn directive_function(name: &Path, owner: &Ident, function: &str) -> TokenStream {
+    let span = place_of(name);
+    let (name, function) = (replace_self(name, owner), Ident::new(function, span));
+    quote_spanned!(span=> #name::#function)
 }

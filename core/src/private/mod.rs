@@ -1,24 +1,31 @@
 //! All that the macros' expansions name. It is no part of the public API.
 #![allow(missing_docs)]
 
+mod data;
 mod fields;
 mod hooks;
 mod traits;
 
+pub use std::borrow::Cow;
 pub use std::boxed::Box;
+pub use std::string::String;
 pub use std::vec::Vec;
 
+pub use data::*;
 pub use fields::*;
 pub use hooks::*;
 pub use inventory::submit;
 pub use odessa_macros::{finish_attach, finish_op, finish_page, finish_table, finish_trait};
 pub use traits::*;
 
-pub use crate::__not_a_trait as not_a_trait;
 pub use crate::ir::{
-    Arity, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField, Attribute, Block, Build,
-    Builder, Caster, Context, Count, DataInterface, Dialect, DialectDef, Dyn, FieldRef, Hook, Implied,
-    InterfaceField, Ir, Lists as OperandLists, Op, OpDef, OpInterface, OpKind, OpState, Parts, Place, Region,
-    RegionField, Registration, Relation, RelationKind, Result, SuccessorField, Trait, TraitDef, TraitUse,
-    Type, TypeConstraint, TypeConstraintDef, Value, ValueField, Verifiers,
+    Arity, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField, AttrKind, AttrSyntax,
+    Attribute, Block, Build, Builder, Caster, Context, Count, DataDef, DataInterface, Dialect, DialectDef,
+    Dyn, EnumCase, EnumDef, FieldRef, Hook, Implied, InterfaceField, Ir, Lists as OperandLists, Nested, Op,
+    OpDef, OpInterface, OpKind, OpState, Param, ParamDef, Parts, Place, Region, RegionField, Registration,
+    Relation, RelationKind, Result, SuccessorField, Trait, TraitDef, TraitUse, Type, TypeConstraint,
+    TypeConstraintDef, TypeKind, Value, ValueField, Verifiers,
 };
+pub use crate::text::data_format::{is_at_closer, parse_pairs};
+pub use crate::text::{DataSyntax, EnumKind, ParamSyntax, Parser, Printer};
+pub use crate::{__flag_operations as flag_operations, __not_a_trait as not_a_trait};

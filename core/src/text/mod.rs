@@ -1,5 +1,6 @@
 //! MLIR's text: reading it, writing it, and the [`Parser`] and [`Printer`] for syntax written by hand.
 
+pub(crate) mod data_format;
 mod data_syntax;
 pub(crate) mod lexer;
 mod options;
@@ -9,6 +10,7 @@ mod render;
 mod resources;
 mod source;
 
+pub use data_format::{EnumKind, ParamSyntax};
 pub use data_syntax::DataSyntax;
 pub use options::{Limits, ParseOptions, PrintOptions};
 pub(crate) use parser::{DeferredLocation, TrailingLocation};

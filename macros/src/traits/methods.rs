@@ -63,7 +63,11 @@ impl Interface {
         }
         let unimplemented = format!("`{{Self}}` does not implement the interface `{text}`");
         let how_to_implement = format!("each {noun} that lists `{text}` needs an `impl {text} for {{Self}}`");
-        let handle = (decl.subject == Subject::Op).then(|| quote!(::core::ops::Deref<Target = #rt::Op> +));
+        // With `'static`, a verifier's `&dyn Name` is the very type that the table has.
+        let handle = match decl.subject {
+            Subject::Op => quote!(::core::ops::Deref<Target = #rt::Op> +),
+            _ => quote!('static+),
+        };
         let where_clause = &generics.where_clause;
         let (inner, outer): (Vec<_>, Vec<_>) =
             attrs.iter().partition(|attr| matches!(attr.style, syn::AttrStyle::Inner(_)));

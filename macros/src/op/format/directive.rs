@@ -1,13 +1,13 @@
 //! The closures that call the `parse` and `print` of a custom directive with typed arguments.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 use syn::Path;
 
 use super::{Argument, Item, ItemKind, Values};
 use crate::field::{Arity, Role};
 use crate::op::model::{Field, Op};
-use crate::syntax::{place_of, replace_self};
+use crate::syntax::{directive_function, replace_self};
 
 /// A field that is passed, or whose types are. `attr-dict` passes nothing.
 struct Passed<'a> {
@@ -121,16 +121,8 @@ impl<'a> Passed<'a> {
     }
 }
 
-/// `Name::function`, placed at the format string.
-fn function(op: &Op, name: &Path, function: &str) -> TokenStream {
-    let span = place_of(name);
-    let (name, function) =
-        (replace_self(name, &op.item.name), Ident::new(function, Span::call_site().located_at(span)));
-    quote_spanned!(span=> #name::#function)
-}
-
 pub fn parser(op: &Op, name: &Path, arguments: &[Argument]) -> TokenStream {
-    let (rt, parse) = (&op.rt, function(op, name, "parse"));
+    let (rt, parse) = (&op.rt, directive_function(name, &op.item.name, "parse"));
     let outputs: Vec<_> = Argument::bound(arguments).filter_map(|item| Passed::new(op, item)).collect();
     let names: Vec<_> = (0..outputs.len()).map(|index| format_ident!("__value_{index}")).collect();
     let types = outputs.iter().map(Passed::parsed_type);
@@ -166,7 +158,7 @@ pub fn parser(op: &Op, name: &Path, arguments: &[Argument]) -> TokenStream {
 }
 
 pub fn printer(op: &Op, name: &Path, arguments: &[Argument]) -> TokenStream {
-    let (rt, handle, print) = (&op.rt, &op.item.name, function(op, name, "print"));
+    let (rt, handle, print) = (&op.rt, &op.item.name, directive_function(name, &op.item.name, "print"));
     let inputs = arguments.iter().filter_map(|argument| match argument {
         Argument::Bound(item) | Argument::Ref(item) => Passed::new(op, item).map(|passed| passed.printed()),
         Argument::Code(code) => Some(replace_self(code, handle)),

@@ -1,0 +1,148 @@
+//! How a format reads and writes a parameter of each Rust type.
+
+use super::is_at_closer;
+use crate::ir::{AffineMap, Attribute, Dim, IntegerSet, Location, Name, Param, Result, Text, Type};
+use crate::text::lexer::TokenKind;
+use crate::text::{Parser, Printer};
+
+/// A parameter that the format of a type or an attribute can spell.
+///
+/// `#[param_def]` and `#[enum_def]` implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be parsed and printed as a parameter",
+    label = "the format has no syntax for this type",
+    note = "use an integer, `bool`, a string, `Type`, `Attribute`, an `#[enum_def]` or a `#[param_def]`, or an \
+            `Option` or `Vec` of one; or implement `odessa::Param` and `odessa::text::ParamSyntax`"
+)]
+pub trait ParamSyntax: Param {
+    /// Reads a value.
+    fn parse(p: &mut Parser<'_>) -> Result<Self>;
+
+    /// Writes the value.
+    fn print(&self, p: &mut Printer<'_>);
+
+    /// Reads a value, if one is next. By default one is, unless a comma or a closing bracket is.
+    fn parse_optional(p: &mut Parser<'_>) -> Result<Option<Self>> {
+        (!p.peek(",") && !is_at_closer(p)).then(|| Self::parse(p)).transpose()
+    }
+
+    /// Reads a value where a comma may follow it. Only a list differs: it then has brackets.
+    #[doc(hidden)]
+    fn parse_enclosed(p: &mut Parser<'_>) -> Result<Self> {
+        Self::parse(p)
+    }
+
+    #[doc(hidden)]
+    fn parse_optional_enclosed(p: &mut Parser<'_>) -> Result<Option<Self>> {
+        Self::parse_optional(p)
+    }
+
+    #[doc(hidden)]
+    fn print_enclosed(&self, p: &mut Printer<'_>) {
+        self.print(p);
+    }
+}
+
+macro_rules! syntax {
+    ($($($ty:ty),+: |$p:ident, $value:ident| parse $parse:expr, $(optional $optional:expr,)? print $print:expr;)*) => {
+        $(syntax!(@each [$($ty),+] {
+            fn parse($p: &mut Parser<'_>) -> Result<Self> {
+                $parse
+            }
+
+            $(fn parse_optional($p: &mut Parser<'_>) -> Result<Option<Self>> {
+                $optional
+            })?
+
+            fn print(&self, $p: &mut Printer<'_>) {
+                let $value = self;
+                $print;
+            }
+        });)*
+    };
+    (@each [$($ty:ty),+] $methods:tt) => { $(#[diagnostic::do_not_recommend] impl ParamSyntax for $ty $methods)+ };
+}
+
+syntax! {
+    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize:
+        |p, value| parse p.integer(), optional p.optional_integer(), print p.display(value);
+    bool: |p, value| parse p.boolean(), optional Ok(p.optional_boolean()), print p.boolean(*value);
+    Text: |p, text| parse p.string(), optional Ok(p.optional_string()), print p.string(text);
+    Name: |p, name| parse p.string().map(|text| Name::new(p.context(), text)),
+        optional Ok(p.optional_string().map(|text| Name::new(p.context(), text))),
+        print p.string(name.text(p.context()));
+    String: |p, text| parse utf8_string(p),
+        optional p.at(TokenKind::String).then(|| utf8_string(p)).transpose(),
+        print p.string(text);
+    Type: |p, ty| parse p.ty(), optional p.optional_type(), print p.ty(*ty);
+    Attribute: |p, attr| parse p.attribute(), optional p.optional_attribute(), print p.attribute(*attr);
+    Location: |p, location| parse p.location(), print p.location(*location);
+    Dim: |p, dim| parse dimension(p), print p.dimension_list(&[*dim]);
+    AffineMap: |p, map| parse p.affine_map(), print p.display(map);
+    IntegerSet: |p, set| parse p.integer_set(), print p.display(set);
+}
+
+fn utf8_string(p: &mut Parser<'_>) -> Result<String> {
+    let position = p.position();
+    String::from_utf8(p.string()?.as_bytes().to_vec())
+        .map_err(|_| p.error_at(position, "this string must be UTF-8"))
+}
+
+fn dimension(p: &mut Parser<'_>) -> Result<Dim> {
+    if p.eat("?") { Ok(Dim::DYNAMIC) } else { p.integer::<i64>().map(Dim::from) }
+}
+
+/// Nothing is written for `None`.
+#[diagnostic::do_not_recommend]
+impl<T: ParamSyntax> ParamSyntax for Option<T> {
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        T::parse_enclosed(p).map(Some)
+    }
+
+    fn parse_optional(p: &mut Parser<'_>) -> Result<Option<Self>> {
+        Ok(T::parse_optional_enclosed(p)?.map(Some))
+    }
+
+    fn parse_enclosed(p: &mut Parser<'_>) -> Result<Self> {
+        T::parse_optional_enclosed(p)
+    }
+
+    fn print(&self, p: &mut Printer<'_>) {
+        self.iter().for_each(|value| value.print_enclosed(p));
+    }
+}
+
+/// The items are written with commas between them, and nothing for an empty list.
+#[diagnostic::do_not_recommend]
+impl<T: ParamSyntax> ParamSyntax for Vec<T> {
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        p.list(T::parse_enclosed)
+    }
+
+    fn parse_optional(p: &mut Parser<'_>) -> Result<Option<Self>> {
+        let Some(first) = T::parse_optional_enclosed(p)? else { return Ok(None) };
+        let mut items = vec![first];
+        while p.eat(",") {
+            items.push(T::parse_enclosed(p)?);
+        }
+        Ok(Some(items))
+    }
+
+    fn parse_enclosed(p: &mut Parser<'_>) -> Result<Self> {
+        p.delimited("[", "]", T::parse_enclosed)
+    }
+
+    fn parse_optional_enclosed(p: &mut Parser<'_>) -> Result<Option<Self>> {
+        p.optional_delimited("[", "]", T::parse_enclosed)
+    }
+
+    fn print(&self, p: &mut Printer<'_>) {
+        p.list(self, |p, item| item.print_enclosed(p));
+    }
+
+    fn print_enclosed(&self, p: &mut Printer<'_>) {
+        p.write("[");
+        self.print(p);
+        p.write("]");
+    }
+}

@@ -1,0 +1,183 @@
+//! The `DataDef` of a type or an attribute, its registration, and what makes it a constraint.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::model::{Alias, Data, Kind, Param, Syntax};
+use crate::chain::{self, Subject};
+use crate::describe;
+use crate::syntax::{option_tokens, source_place, spelling};
+
+/// The bodies of a parser, in terms of `__p` and `__self_type`, and of a printer, in terms of `__p` and `__this`.
+fn bodies(data: &Data, syntax: &Syntax) -> (TokenStream, TokenStream) {
+    let (rt, name) = (&data.rt, &data.ident);
+    match syntax {
+        Syntax::Format(format) => (format.parser(data), format.printer(data)),
+        Syntax::Functions { parse, print } => {
+            let parse = match data.params.iter().any(|param| param.is_self_type) {
+                true => quote!(#rt::TypedDataParse::<#name, _, _>::call(#parse, (__p, __self_type))),
+                false => quote!(#rt::DataParse::<#name, _, _>::call(#parse, (__p,))),
+            };
+            (parse, quote!(#rt::DataPrint::call(#print, (__this, __p))))
+        }
+        Syntax::Broken => (quote!(::core::unreachable!()), quote!()),
+    }
+}
+
+pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
+    let Data { rt, ident: name, doc, dialect, .. } = data;
+    let (handle, kind, subject) = match data.kind {
+        Kind::Type => (quote!(Type), quote!(TypeKind), Subject::Type),
+        _ => (quote!(Attribute), quote!(AttrKind), Subject::Attribute),
+    };
+    let ir_name = data.name.as_ref().map(syn::LitStr::value).unwrap_or_default();
+    let params = data.params.iter().map(|Param { name, doc, ty, .. }| {
+        let ty = spelling(ty);
+        quote!(#rt::ParamDef { name: #name, doc: #doc, rust_type: #ty })
+    });
+    let format = option_tokens(data.format.as_ref().map(|source| source.one_line()));
+    let (place, traits) = (source_place(rt), chain::run_for_table(rt, subject, name, &data.traits));
+    let ((parse, print), methods) = (bodies(data, syntax), kind_methods(data));
+    quote! {
+        fn __parse(__p: &mut #rt::Parser<'_>, __self_type: ::core::option::Option<#rt::Type>) -> #rt::Result<#name> {
+            #parse
+        }
+        fn __print(__this: &#name, __p: &mut #rt::Printer<'_>) {
+            #print
+        }
+        static DEF: #rt::DataDef = {
+            let mut def = #rt::DataDef::named(<#dialect as #rt::Dialect>::def, #ir_name);
+            def.doc = #doc;
+            def.place = #place;
+            def.params = &[#(#params),*];
+            def.format = #format;
+            def.traits = #traits;
+            def.hooks = &[&#rt::DataSyntax::<#rt::#handle> {
+                parse: |p, self_type| #rt::#handle::new(p.context(), __parse(p, self_type)?),
+                print: |handle, p| handle.get(p.context()).into_iter().for_each(|this| __print(this, p)),
+            }];
+            def
+        };
+        #rt::submit!(#rt::Registration::#handle(&DEF));
+        impl #rt::#kind for #name {
+            #[inline]
+            fn def() -> &'static #rt::DataDef {
+                &DEF
+            }
+            #methods
+        }
+    }
+}
+
+/// The methods of `TypeKind` or `AttrKind` that the options override.
+fn kind_methods(data: &Data) -> TokenStream {
+    let rt = &data.rt;
+    let verify = data.verify.as_ref().map(|verify| {
+        quote!(fn verify(&self, cx: &#rt::Context) -> #rt::Result { #rt::DataVerifier::call(#verify, (self, cx)) })
+    });
+    let normalize = data.normalize.as_ref().map(|normalize| {
+        quote!(fn normalize(&mut self, cx: &#rt::Context) { #rt::Normalizer::call(#normalize, (self, cx)) })
+    });
+    let alias = data.alias.as_ref().map(|alias| {
+        let body = match alias {
+            Alias::Fixed(name) => quote!(::core::option::Option::Some(#rt::Cow::Borrowed(#name))),
+            Alias::Computed(function) => quote!(#rt::Aliasing::call(#function, (self, _cx))),
+        };
+        quote!(fn alias(&self, _cx: &#rt::Context) -> ::core::option::Option<#rt::Cow<'static, str>> { #body })
+    });
+    let own_type = data.params.iter().find(|param| param.is_self_type).map(|param| {
+        let ty = param.of(&quote!(self));
+        quote!(fn ty(&self) -> ::core::option::Option<#rt::Type> { ::core::option::Option::Some(#ty) })
+    });
+    quote!(#verify #normalize #alias #own_type)
+}
+
+pub fn type_constraint(data: &Data) -> TokenStream {
+    let (rt, name) = (&data.rt, &data.ident);
+    let fixed = option_tokens(data.params.is_empty().then(|| quote!(|cx| #rt::only_type(cx, #name))));
+    quote! {
+        impl #rt::TypeConstraint for #name {
+            const FIXED: ::core::option::Option<fn(&#rt::Context) -> #rt::Type> = #fixed;
+            #[inline]
+            fn accepts(cx: &#rt::Context, ty: #rt::Type) -> bool {
+                ty.is::<Self>(cx)
+            }
+            fn describe() -> #rt::String {
+                #rt::describe_data('!', &DEF)
+            }
+            fn kind() -> ::core::option::Option<&'static #rt::DataDef> {
+                ::core::option::Option::Some(&DEF)
+            }
+        }
+    }
+}
+
+/// The constraint of an attribute, whose accessors give a copy if `is_copied` and else a reference.
+pub fn attr_constraint(data: &Data, is_copied: bool) -> TokenStream {
+    let (rt, name) = (&data.rt, &data.ident);
+    let (value, copy) =
+        if is_copied { (quote!(Self), quote!(.copied())) } else { (quote!(&'a Self), quote!()) };
+    quote! {
+        impl #rt::AttrConstraint for #name {
+            type Value<'a> = #value;
+            type Owned = Self;
+            const SYNTAX: #rt::AttrSyntax = #rt::AttrSyntax::Stripped(<Self as #rt::AttrKind>::def);
+            #[inline]
+            fn read(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<Self::Value<'_>> {
+                attr.get::<Self>(cx) #copy
+            }
+            fn write(cx: &#rt::Context, value: Self) -> #rt::Result<#rt::Attribute> {
+                #rt::Attribute::new(cx, value)
+            }
+            fn describe() -> #rt::String {
+                #rt::describe_data('#', &DEF)
+            }
+        }
+    }
+}
+
+/// What lets a format spell a struct of parameters.
+pub fn param_syntax(data: &Data, syntax: &Syntax) -> TokenStream {
+    let (rt, name, (parse, print)) = (&data.rt, &data.ident, bodies(data, syntax));
+    let opening = if let Syntax::Format(format) = syntax { format.opening() } else { None };
+    let parse_optional = opening.map(|literal| {
+        quote! {
+            fn parse_optional(p: &mut #rt::Parser<'_>) -> #rt::Result<::core::option::Option<Self>> {
+                p.peek(#literal).then(|| <Self as #rt::ParamSyntax>::parse(p)).transpose()
+            }
+        }
+    });
+    quote! {
+        impl #rt::ParamSyntax for #name {
+            fn parse(__p: &mut #rt::Parser<'_>) -> #rt::Result<Self> {
+                // It may hold a list of its own kind.
+                __p.nested(|__p| { #parse })
+            }
+            #parse_optional
+            fn print(&self, __p: &mut #rt::Printer<'_>) {
+                let __this = self;
+                #print
+            }
+        }
+    }
+}
+
+/// The generated part of the rustdoc.
+pub fn page(data: &Data) -> TokenStream {
+    let rows = data.params.iter().map(|param| {
+        let default = param
+            .default
+            .as_ref()
+            .map(|value| format!("`{}`", spelling(value.to_token_stream()).replace('|', "\\|")));
+        [format!("`{}`", param.name), format!("`{}`", spelling(&param.ty)), default.unwrap_or_default()]
+    });
+    let page = describe::Page {
+        sigil: if data.kind == Kind::Type { "!" } else { "#" },
+        dialect: data.dialect.as_ref(),
+        name: data.name.as_ref(),
+        format: data.format.as_ref(),
+        table: describe::table(["Parameter", "Type", "Default"], rows),
+        traits: &data.traits,
+    };
+    page.attribute(&data.rt)
+}

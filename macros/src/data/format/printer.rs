@@ -1,0 +1,135 @@
+//! The code that prints by a format, with MLIR's rules for spaces.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Argument, Format, Item, ItemKind};
+use crate::data::model::{Data, Kind};
+use crate::format::Whitespace;
+use crate::syntax::directive_function;
+
+impl Format {
+    /// Statements that write `__this` to `__p`.
+    pub fn printer(&self, data: &Data) -> TokenStream {
+        // A type's or an attribute's name comes before; a struct of parameters starts afresh.
+        let is_named = data.kind != Kind::Param;
+        Emitter { data, wants_space: is_named, after_punctuation: !is_named }.sequence(&self.items)
+    }
+}
+
+struct Emitter<'a> {
+    data: &'a Data,
+    wants_space: bool,
+    after_punctuation: bool,
+}
+
+impl Emitter<'_> {
+    fn value(&self, index: usize) -> TokenStream {
+        self.data.params[index].of(&quote!(__this))
+    }
+
+    fn is_present(&self, index: usize) -> TokenStream {
+        self.data.params[index].is_present(self.data, index, &self.value(index))
+    }
+
+    fn any_present(&self, indices: &[usize]) -> TokenStream {
+        let conditions = indices.iter().map(|&index| self.is_present(index));
+        quote!(#(#conditions)||*)
+    }
+
+    fn sequence(&mut self, items: &[Item]) -> TokenStream {
+        items.iter().map(|item| self.item(item)).collect()
+    }
+
+    fn item(&mut self, item: &Item) -> TokenStream {
+        match &item.kind {
+            ItemKind::Literal(text) => self.literal(text),
+            ItemKind::Whitespace(whitespace) => {
+                (self.wants_space, self.after_punctuation) = (false, true);
+                match whitespace {
+                    Whitespace::NoSpace => TokenStream::new(),
+                    Whitespace::Space => quote!(__p.write(" ");),
+                    Whitespace::Newline => quote!(__p.write("\n");),
+                }
+            }
+            ItemKind::Param(index) => {
+                let (space, table, value) =
+                    (self.space_before_value(), Data::table_name(*index), self.value(*index));
+                let print = quote!(#space (#table.print)(&#value, __p););
+                match &self.data.params[*index] {
+                    param if param.is_list() => quote!(if !#value.is_empty() { #print }),
+                    param if param.may_be_empty() => quote!(if #value.is_some() { #print }),
+                    _ => print,
+                }
+            }
+            ItemKind::Params(indices) => self.params(indices),
+            ItemKind::Struct(indices) => self.pairs(indices),
+            ItemKind::Custom(name, arguments) => {
+                let (rt, space) = (&self.data.rt, self.space_before_value());
+                let print = directive_function(name, &self.data.ident, "print");
+                let inputs = arguments.iter().map(|argument| match argument {
+                    Argument::Bound(index) | Argument::Ref(index) => {
+                        self.data.params[*index].lend(&self.value(*index))
+                    }
+                    Argument::Code(code) => self.data.hook(code),
+                });
+                quote!(#space #rt::DirectivePrinter::call(#print, (&mut *__p, #(#inputs,)*));)
+            }
+            ItemKind::Group { then, anchor, otherwise } => {
+                let anchors = then.iter().chain(otherwise).nth(*anchor).map(Item::params).unwrap_or_default();
+                let (is_present, is_inverted) = (self.any_present(&anchors), *anchor >= then.len());
+                let before = (self.wants_space, self.after_punctuation);
+                let otherwise = self.sequence(otherwise);
+                (self.wants_space, self.after_punctuation) = before;
+                let then = self.sequence(then);
+                let (present, absent) = if is_inverted { (otherwise, then) } else { (then, otherwise) };
+                quote!(if #is_present { #present } else { #absent })
+            }
+        }
+    }
+
+    fn literal(&mut self, text: &str) -> TokenStream {
+        let hugs = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
+        let has_space = self.wants_space && !(text.len() == 1 && hugs.contains(text));
+        self.wants_space = !matches!(text, "<" | "(" | "{" | "[");
+        self.after_punctuation = !text.starts_with(|first: char| first == '_' || first.is_alphabetic());
+        let text = if has_space { format!(" {text}") } else { text.to_owned() };
+        quote!(__p.write(#text);)
+    }
+
+    fn space_before_value(&mut self) -> Option<TokenStream> {
+        let has_space = self.wants_space || !self.after_punctuation;
+        (self.wants_space, self.after_punctuation) = (true, false);
+        has_space.then(|| quote!(__p.write(" ");))
+    }
+
+    /// Values go by position, so only those at the end can be left out.
+    fn params(&mut self, indices: &[usize]) -> TokenStream {
+        let space = self.space_before_value();
+        let prints = indices.iter().enumerate().map(|(position, &index)| {
+            let (table, value, is_needed) =
+                (Data::table_name(index), self.value(index), self.any_present(&indices[position..]));
+            let separator = if position == 0 { space.clone() } else { Some(quote!(__p.write(", ");)) };
+            let print = if position + 1 == indices.len() { quote!(print) } else { quote!(print_enclosed) };
+            quote!(if #is_needed { #separator (#table.#print)(&#value, __p); })
+        });
+        prints.collect()
+    }
+
+    fn pairs(&mut self, indices: &[usize]) -> TokenStream {
+        let first = if self.space_before_value().is_some() { " " } else { "" };
+        let prints = indices.iter().map(|&index| {
+            let (table, value, is_present) =
+                (Data::table_name(index), self.value(index), self.is_present(index));
+            let key = format!("{} = ", self.data.params[index].name);
+            quote! {
+                if #is_present {
+                    __p.write(::core::mem::replace(&mut __separator, ", "));
+                    __p.write(#key);
+                    (#table.print_enclosed)(&#value, __p);
+                }
+            }
+        });
+        quote!(let mut __separator = #first; #(#prints)*)
+    }
+}

@@ -1,0 +1,237 @@
+//! `#[enum_def]`: an enum or a set of flags, as an attribute of a dialect or as an integer attribute.
+
+mod model;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+use syn::{ItemEnum, LitStr, parse_quote};
+
+use crate::data::model::{Data, Param, Syntax};
+use crate::data::{Kind, definition, plain};
+use crate::errors::Errors;
+use crate::options::Options;
+use crate::syntax::{derives, doc_text, option_tokens, plain_name};
+use model::Case;
+
+/// The options that make an enum an attribute of a dialect.
+const DIALECT_OPTIONS: [&str; 9] =
+    ["dialect", "name", "format", "parse", "print", "traits", "verify", "normalize", "alias"];
+
+pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<TokenStream> {
+    let Ok(mut item) = syn::parse2::<ItemEnum>(item) else {
+        errors.at_attribute("`#[enum_def]` goes on an enum");
+        return None;
+    };
+    if !item.generics.params.is_empty() {
+        errors.at(&item.generics, "`#[enum_def]` can't go on a generic enum; remove the parameters");
+    }
+    if item.variants.is_empty() {
+        errors.at(&item.ident, "an enum needs at least one case");
+    }
+    let mut options = Options::new("enum_def", arguments, errors);
+    let is_of_dialect = DIALECT_OPTIONS.iter().any(|key| options.key(key).is_some());
+    let mut data = Data::new(Kind::Attribute, &item.ident, doc_text(&item.attrs), &mut options);
+    options.mention(&DIALECT_OPTIONS);
+    if is_of_dialect {
+        data.take_definition(&mut options);
+    }
+    let width = take_width(is_of_dialect, &mut options);
+    let separator = take_separator(&mut options);
+    options.finish();
+    let cases = model::cases(item.variants.iter_mut(), separator.is_some(), width, errors);
+
+    let (rt, name) = (data.rt.clone(), &item.ident);
+    let page = definition::page(&data);
+    let (definition, conversions) = match separator {
+        Some(_) => flags(&rt, &item, &page, &cases),
+        None => plain_enum(&item, &page, &cases),
+    };
+    let table = table(&rt, name, &cases, separator.as_deref());
+    let attribute = if data.dialect.is_some() {
+        dialect_attribute(data, errors)
+    } else {
+        integer_attribute(&rt, name, width)
+    };
+    Some(quote! {
+        #definition
+        const _: () = {
+            impl #rt::EnumKind for #name {
+                fn cases() -> &'static #rt::EnumDef {
+                    &#table
+                }
+                #conversions
+            }
+            impl #rt::Param for #name {}
+            impl ::core::fmt::Display for #name {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    #rt::display_enum(*self, f)
+                }
+            }
+            #attribute
+        };
+    })
+}
+
+fn take_width(is_of_dialect: bool, options: &mut Options) -> u32 {
+    if let Some(key) = options.key("int").filter(|_| is_of_dialect) {
+        options
+            .errors()
+            .at(key, "an enum is either an attribute of a `dialect` or an `int` attribute; keep one");
+    }
+    let width = options.choice("int", &[("i32", 32), ("i64", 64)]);
+    if is_of_dialect { 64 } else { width.unwrap_or(32) }
+}
+
+/// What is printed between flags, if this is a set of flags.
+fn take_separator(options: &mut Options) -> Option<String> {
+    let is_flags = options.flag("flags").is_some();
+    let separator: Option<LitStr> = options.take("separator");
+    match &separator {
+        Some(text) if !is_flags => {
+            options.errors().at(text, "`separator` stands between flags; add `flags`, or remove it")
+        }
+        Some(text) if !matches!(text.value().trim_matches(' '), "," | "|") => {
+            options.errors().at(text, "a separator is `,` or `|`, with any spaces around it");
+        }
+        _ => {}
+    }
+    is_flags.then(|| separator.map_or_else(|| "|".into(), |text| text.value()))
+}
+
+/// The attributes of `item`, and a derive of what they leave out.
+fn attributes(item: &ItemEnum, page: &TokenStream, more: &[(&str, TokenStream)]) -> TokenStream {
+    let standard = [
+        ("Clone", quote!(clone::Clone)),
+        ("Copy", quote!(marker::Copy)),
+        ("PartialEq", quote!(cmp::PartialEq)),
+        ("Eq", quote!(cmp::Eq)),
+        ("Hash", quote!(hash::Hash)),
+    ];
+    let attrs = &item.attrs;
+    let paths = standard.iter().chain(more).filter(|(name, _)| !derives(attrs, name)).map(|(_, path)| path);
+    quote!(#(#attrs)* #page #[derive(#(::core::#paths),*)])
+}
+
+/// The enum itself, and the methods of `EnumKind` that convert it.
+fn plain_enum(item: &ItemEnum, page: &TokenStream, cases: &[Case]) -> (TokenStream, TokenStream) {
+    let (vis, name, attributes) =
+        (&item.vis, &item.ident, attributes(item, page, &[("Debug", quote!(fmt::Debug))]));
+    let idents: Vec<_> = cases.iter().map(|case| &case.ident).collect();
+    let values: Vec<_> = cases.iter().map(|case| Literal::u64_unsuffixed(case.value)).collect();
+    let attrs = cases.iter().map(|case| &case.attrs);
+    let has_repr = item.attrs.iter().any(|attr| attr.path().is_ident("repr"));
+    let repr = (!has_repr && cases.iter().any(|case| i32::try_from(case.value).is_err()))
+        .then(|| quote!(#[repr(u64)]));
+    let definition = quote!(#attributes #repr #vis enum #name { #(#(#attrs)* #idents = #values),* });
+    let conversions = quote! {
+        #[inline]
+        fn to_u64(self) -> u64 {
+            match self { #(Self::#idents => #values,)* }
+        }
+        #[inline]
+        fn from_u64(value: u64) -> ::core::option::Option<Self> {
+            match value {
+                #(#values => ::core::option::Option::Some(Self::#idents),)*
+                _ => ::core::option::Option::None,
+            }
+        }
+    };
+    (definition, conversions)
+}
+
+/// A struct of bits with a constant for each case, and the methods of `EnumKind` that convert it.
+fn flags(
+    rt: &TokenStream,
+    item: &ItemEnum,
+    page: &TokenStream,
+    cases: &[Case],
+) -> (TokenStream, TokenStream) {
+    let (vis, name) = (&item.vis, &item.ident);
+    let attributes = attributes(item, page, &[("Default", quote!(default::Default))]);
+    let constants = cases
+        .iter()
+        .map(|Case { attrs, ident, value, .. }| quote!(#(#attrs)* pub const #ident: Self = Self(#value);));
+    let debug = (!derives(&item.attrs, "Debug")).then(|| {
+        let text = format!("{}({{}})", plain_name(name));
+        quote! {
+            impl ::core::fmt::Debug for #name {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    ::core::write!(f, #text, self)
+                }
+            }
+        }
+    });
+    let definition = quote! {
+        #attributes
+        #vis struct #name(u64);
+        #[allow(non_upper_case_globals, dead_code)]
+        impl #name { #(#constants)* }
+        #rt::flag_operations!(#name);
+        #debug
+    };
+    let all = cases.iter().fold(0, |all, case| all | case.value);
+    let conversions = quote! {
+        #[inline]
+        fn to_u64(self) -> u64 {
+            self.0
+        }
+        #[inline]
+        fn from_u64(value: u64) -> ::core::option::Option<Self> {
+            (value & !#all == 0).then_some(Self(value))
+        }
+    };
+    (definition, conversions)
+}
+
+fn table(rt: &TokenStream, name: &Ident, cases: &[Case], separator: Option<&str>) -> TokenStream {
+    let mut cases: Vec<_> = cases.iter().map(|case| (case.keyword.as_str(), case.value)).collect();
+    if separator.is_some() && cases.iter().all(|&(_, value)| value != 0) {
+        // The empty set needs a spelling.
+        cases.insert(0, (if cases.iter().any(|&(keyword, _)| keyword == "none") { "" } else { "none" }, 0));
+    }
+    let cases =
+        cases.iter().map(|(keyword, value)| quote!(#rt::EnumCase { keyword: #keyword, value: #value }));
+    let (name, separator) = (plain_name(name), option_tokens(separator));
+    quote!(#rt::EnumDef { name: #name, cases: &[#(#cases),*], separator: #separator })
+}
+
+fn dialect_attribute(mut data: Data, errors: &mut Errors) -> TokenStream {
+    let name = &data.ident;
+    data.params.push(Param {
+        field: None,
+        name: "value".into(),
+        doc: quote!(""),
+        ty: parse_quote!(#name),
+        default: None,
+        is_self_type: false,
+    });
+    let syntax = Syntax::new(&data, errors);
+    [
+        plain::tables(&data, &syntax),
+        definition::expand(&data, &syntax),
+        definition::attr_constraint(&data, true),
+    ]
+    .into_iter()
+    .collect()
+}
+
+fn integer_attribute(rt: &TokenStream, name: &Ident, width: u32) -> TokenStream {
+    let ty = if width == 32 { quote!(#rt::Type::I32) } else { quote!(#rt::Type::I64) };
+    quote! {
+        impl #rt::AttrConstraint for #name {
+            type Value<'a> = Self;
+            type Owned = Self;
+            const SYNTAX: #rt::AttrSyntax = #rt::AttrSyntax::Keyword(<Self as #rt::EnumKind>::cases, |_| #ty);
+            #[inline]
+            fn read(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<Self> {
+                #rt::read_enum(cx, attr, #ty)
+            }
+            fn write(cx: &#rt::Context, value: Self) -> #rt::Result<#rt::Attribute> {
+                ::core::result::Result::Ok(#rt::write_enum(cx, value, #ty))
+            }
+            fn describe() -> #rt::String {
+                #rt::describe_enum(<Self as #rt::EnumKind>::cases(), #width)
+            }
+        }
+    }
+}
