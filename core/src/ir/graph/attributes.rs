@@ -3,7 +3,7 @@
 use super::pool::Span;
 use super::{Ir, Op, OpName};
 use crate::ir::registry::Layout;
-use crate::ir::{Arity, AttrConstraint, AttrField, Attribute, Context, Name, NamedAttr, OpDef, Result};
+use crate::ir::{Arity, AttrConstraint, AttrField, Attribute, Context, DialectDef, DictionaryAttr, Name, NamedAttr, OpDef, Result};
 use crate::{bail, ensure, message};
 
 pub(crate) const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -36,6 +36,13 @@ impl OpDef {
         arities
             .position(|arity| matches!(arity, Arity::Nested(own) if own.as_bytes() == name))
             .map(Inherent::ListLengths)
+    }
+}
+
+impl NamedAttr {
+    /// The known dialect whose name, with a dot, starts the key.
+    pub fn dialect(self, cx: &Context) -> Option<&'static DialectDef> {
+        cx.dialect(self.name.text(cx).split_once('.')?.0)
     }
 }
 
@@ -91,6 +98,10 @@ impl Op {
 
     /// The stored attribute of that name, inherent or discardable.
     pub fn attr(self, ir: &Ir, name: &str) -> Option<Attribute> {
+        let property = || self.properties(ir)?.get::<DictionaryAttr>(ir)?.get(ir, name);
+        if let Some(value) = property() {
+            return Some(value);
+        }
         match self.def(ir).and_then(|def| def.attrs.iter().position(|field| field.name == name)) {
             Some(field) => self.inherent_slots(ir)[field],
             None => {

@@ -1,0 +1,116 @@
+//! Constraints made of others, for types and attributes alike.
+
+use std::marker::PhantomData;
+
+use crate::ir::{AttrConstraint, AttrSyntax, Attribute, Context, DataDef, Result, Type, TypeConstraint};
+
+/// What passes at least one constraint of a tuple.
+pub struct AnyOf<T>(PhantomData<fn() -> T>);
+
+/// What passes every constraint of a tuple. The first gives an attribute its Rust value and its syntax.
+pub struct AllOf<T>(PhantomData<fn() -> T>);
+
+/// What does not pass `C`.
+pub struct Not<C>(PhantomData<fn() -> C>);
+
+macro_rules! tuples {
+    ($first:ident) => {};
+    ($first:ident $($rest:ident)+) => {
+        impl<$first: TypeConstraint, $($rest: TypeConstraint),+> TypeConstraint for AnyOf<($first, $($rest),+)> {
+            #[inline]
+            fn accepts(cx: &Context, ty: Type) -> bool {
+                $first::accepts(cx, ty) $(|| $rest::accepts(cx, ty))+
+            }
+
+            fn describe() -> String {
+                [$first::describe(), $($rest::describe()),+].join(" or ")
+            }
+        }
+
+        impl<$first: TypeConstraint, $($rest: TypeConstraint),+> TypeConstraint for AllOf<($first, $($rest),+)> {
+            const FIXED: Option<fn(&Context) -> Type> = $first::FIXED;
+
+            #[inline]
+            fn accepts(cx: &Context, ty: Type) -> bool {
+                $first::accepts(cx, ty) $(&& $rest::accepts(cx, ty))+
+            }
+
+            fn describe() -> String {
+                [$first::describe(), $($rest::describe()),+].join(" and ")
+            }
+
+            fn kind() -> Option<&'static DataDef> {
+                $first::kind()
+            }
+        }
+
+        impl<$first: AttrConstraint, $($rest: AttrConstraint),+> AttrConstraint for AnyOf<($first, $($rest),+)> {
+            type Value<'a> = Attribute;
+            type Owned = Attribute;
+
+            fn read(cx: &Context, attr: Attribute) -> Option<Attribute> {
+                ($first::accepts(cx, attr) $(|| $rest::accepts(cx, attr))+).then_some(attr)
+            }
+
+            fn write(_: &Context, attr: Attribute) -> Result<Attribute> {
+                Ok(attr)
+            }
+
+            fn describe() -> String {
+                [$first::describe(), $($rest::describe()),+].join(" or ")
+            }
+        }
+
+        impl<$first: AttrConstraint, $($rest: AttrConstraint),+> AttrConstraint for AllOf<($first, $($rest),+)> {
+            type Value<'a> = $first::Value<'a>;
+            type Owned = $first::Owned;
+            const SYNTAX: AttrSyntax = $first::SYNTAX;
+
+            fn read(cx: &Context, attr: Attribute) -> Option<Self::Value<'_>> {
+                $first::read(cx, attr).filter(|_| $($rest::accepts(cx, attr))&&+)
+            }
+
+            fn write(cx: &Context, value: Self::Owned) -> Result<Attribute> {
+                $first::write(cx, value)
+            }
+
+            fn describe() -> String {
+                [$first::describe(), $($rest::describe()),+].join(" and ")
+            }
+
+            fn accepts(cx: &Context, attr: Attribute) -> bool {
+                $first::accepts(cx, attr) $(&& $rest::accepts(cx, attr))+
+            }
+        }
+
+        tuples!($($rest)+);
+    };
+}
+tuples!(A B C D E F G H);
+
+impl<C: TypeConstraint> TypeConstraint for Not<C> {
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        !C::accepts(cx, ty)
+    }
+
+    fn describe() -> String {
+        format!("not {}", C::describe())
+    }
+}
+
+impl<C: AttrConstraint> AttrConstraint for Not<C> {
+    type Value<'a> = Attribute;
+    type Owned = Attribute;
+
+    fn read(cx: &Context, attr: Attribute) -> Option<Attribute> {
+        (!C::accepts(cx, attr)).then_some(attr)
+    }
+
+    fn write(_: &Context, attr: Attribute) -> Result<Attribute> {
+        Ok(attr)
+    }
+
+    fn describe() -> String {
+        format!("not {}", C::describe())
+    }
+}

@@ -1,0 +1,241 @@
+//! Constraints on types.
+
+use std::marker::PhantomData;
+
+use super::{AnyOf, container_of};
+use crate::ir::{
+    ComplexType, Context, FloatFormat, FloatType, FunctionType, IndexType, IntegerType, MemRefType, NoneType,
+    RankedTensorType, Signedness, TupleType, Type, TypeConstraint, UnrankedMemRefType, UnrankedTensorType,
+    VectorType,
+};
+use crate::type_constraint;
+
+type_constraint! {
+    /// Every type.
+    pub AnyType = "any type", |_, _| true;
+    /// A signless integer of any width.
+    pub SignlessInteger = "a signless integer", |cx, ty| ty.is_signless_integer(cx);
+    /// A signed integer of any width.
+    pub SignedInteger = "a signed integer", |cx, ty| ty.signedness(cx) == Some(Signedness::Signed);
+    /// An unsigned integer of any width.
+    pub UnsignedInteger = "an unsigned integer", |cx, ty| ty.signedness(cx) == Some(Signedness::Unsigned);
+    /// A shaped type whose every dimension is known.
+    pub StaticShape = "of static shape", |cx, ty| ty.has_static_shape(cx);
+    /// A memref whose layout comes to strides and an offset.
+    pub Strided = "strided", |cx, ty| ty.get::<MemRefType>(cx).is_some_and(|memref| memref.strided(cx).is_some());
+}
+
+/// An integer of any width and signedness.
+pub type AnyInteger = IntegerType;
+/// A float of any format.
+pub type AnyFloat = FloatType;
+/// `index`.
+pub type Index = IndexType;
+/// A signless integer or `index`.
+pub type SignlessIntegerOrIndex = AnyOf<(SignlessInteger, Index)>;
+
+macro_rules! builtin_kinds {
+    ($($kind:ty = $description:literal $(, $fixed:expr)?;)*) => {$(
+        impl TypeConstraint for $kind {
+            $(const FIXED: Option<fn(&Context) -> Type> = Some(|_| $fixed);)?
+
+            #[inline]
+            fn accepts(cx: &Context, ty: Type) -> bool {
+                ty.is::<$kind>(cx)
+            }
+
+            fn describe() -> String {
+                $description.into()
+            }
+        }
+    )*};
+}
+
+builtin_kinds! {
+    IntegerType = "an integer";
+    IndexType = "index", Type::INDEX;
+    FloatType = "a float";
+    NoneType = "none", Type::NONE;
+    ComplexType = "a complex";
+    FunctionType = "a function type";
+    TupleType = "a tuple";
+    VectorType = "a vector";
+    RankedTensorType = "a ranked tensor";
+    UnrankedTensorType = "an unranked tensor";
+    MemRefType = "a ranked memref";
+    UnrankedMemRefType = "an unranked memref";
+}
+
+macro_rules! integers {
+    ($($(#[$meta:meta])* $name:ident = $prefix:literal, $signedness:ident;)*) => {$(
+        $(#[$meta])*
+        pub struct $name<const WIDTH: u32>;
+
+        impl<const WIDTH: u32> TypeConstraint for $name<WIDTH> {
+            const FIXED: Option<fn(&Context) -> Type> = Some(|cx| match Signedness::$signedness {
+                Signedness::Signless => Type::integer(cx, WIDTH),
+                signedness => Type::intern(cx, IntegerType { width: WIDTH, signedness }),
+            });
+
+            #[inline]
+            fn accepts(cx: &Context, ty: Type) -> bool {
+                ty.get(cx) == Some(&IntegerType { width: WIDTH, signedness: Signedness::$signedness })
+            }
+
+            fn describe() -> String {
+                format!("{}{WIDTH}", $prefix)
+            }
+        }
+    )*};
+}
+
+integers! {
+    /// The signless integer of that width.
+    Signless = "i", Signless;
+    /// The signed integer of that width.
+    Signed = "si", Signed;
+    /// The unsigned integer of that width.
+    Unsigned = "ui", Unsigned;
+}
+
+/// `i1`.
+pub type I1 = Signless<1>;
+/// `i8`.
+pub type I8 = Signless<8>;
+/// `i16`.
+pub type I16 = Signless<16>;
+/// `i32`.
+pub type I32 = Signless<32>;
+/// `i64`.
+pub type I64 = Signless<64>;
+
+macro_rules! floats {
+    ($($name:ident = $keyword:literal;)*) => {$(
+        #[doc = concat!("`", $keyword, "`.")]
+        pub struct $name;
+
+        impl TypeConstraint for $name {
+            const FIXED: Option<fn(&Context) -> Type> = Some(|cx| Type::float(cx, FloatFormat::$name));
+
+            fn accepts(cx: &Context, ty: Type) -> bool {
+                ty.float_format(cx) == Some(FloatFormat::$name)
+            }
+
+            fn describe() -> String {
+                $keyword.into()
+            }
+        }
+    )*};
+}
+
+floats! {
+    BF16 = "bf16";
+    F16 = "f16";
+    F32 = "f32";
+    F64 = "f64";
+    F80 = "f80";
+    F128 = "f128";
+}
+
+macro_rules! containers {
+    ($($name:ident = $description:literal, |$cx:ident, $ty:ident| $test:expr;)*) => {$(
+        #[doc = concat!("Takes ", $description, " whose element type passes `C`.")]
+        pub struct $name<C = AnyType>(PhantomData<fn() -> C>);
+
+        impl<C: TypeConstraint> TypeConstraint for $name<C> {
+            #[inline]
+            fn accepts($cx: &Context, $ty: Type) -> bool {
+                $test && $ty.element_type($cx).is_some_and(|element| C::accepts($cx, element))
+            }
+
+            fn describe() -> String {
+                container_of($description, &C::describe())
+            }
+        }
+    )*};
+}
+
+containers! {
+    TensorOf = "a tensor", |cx, ty| ty.is_tensor(cx);
+    RankedTensorOf = "a ranked tensor", |cx, ty| ty.is::<RankedTensorType>(cx);
+    VectorOf = "a vector", |cx, ty| ty.is::<VectorType>(cx);
+    MemRefOf = "a ranked memref", |cx, ty| ty.is::<MemRefType>(cx);
+    AnyRankMemRefOf = "a ranked or unranked memref", |cx, ty| ty.is_memref(cx);
+    ShapedOf = "a shaped type", |cx, ty| ty.is_shaped(cx);
+}
+
+/// A complex whose parts pass `C`.
+pub struct ComplexOf<C>(PhantomData<fn() -> C>);
+
+impl<C: TypeConstraint> TypeConstraint for ComplexOf<C> {
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        ty.get::<ComplexType>(cx).is_some_and(|complex| C::accepts(cx, complex.element))
+    }
+
+    fn describe() -> String {
+        container_of("a complex", &C::describe())
+    }
+}
+
+/// A tuple whose every element passes `C`.
+pub struct TupleOf<C>(PhantomData<fn() -> C>);
+
+impl<C: TypeConstraint> TypeConstraint for TupleOf<C> {
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        ty.get::<TupleType>(cx).is_some_and(|tuple| tuple.elements.iter().all(|&each| C::accepts(cx, each)))
+    }
+
+    fn describe() -> String {
+        container_of("a tuple", &C::describe())
+    }
+}
+
+/// A type that passes `C`, or a vector or a tensor of one.
+pub struct Like<C>(PhantomData<fn() -> C>);
+
+impl<C: TypeConstraint> TypeConstraint for Like<C> {
+    #[inline]
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        C::accepts(cx, ty) || VectorOf::<C>::accepts(cx, ty) || TensorOf::<C>::accepts(cx, ty)
+    }
+
+    fn describe() -> String {
+        format!("{}, or a vector or tensor of that", C::describe())
+    }
+}
+
+/// A shaped type of a rank from `MIN` to `MAX`; with one argument, of exactly that rank.
+pub struct Rank<const MIN: usize, const MAX: usize = MIN>;
+
+impl<const MIN: usize, const MAX: usize> TypeConstraint for Rank<MIN, MAX> {
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        ty.rank(cx).is_some_and(|rank| (MIN..=MAX).contains(&rank))
+    }
+
+    fn describe() -> String {
+        format!("of rank {}", crate::ir::Count { min: MIN, max: MAX })
+    }
+}
+
+/// An integer or a float of `MIN` to `MAX` bits; with one argument, of exactly that many.
+pub struct Width<const MIN: usize, const MAX: usize = MIN>;
+
+impl<const MIN: usize, const MAX: usize> TypeConstraint for Width<MIN, MAX> {
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        ty.bit_width(cx).is_some_and(|bits| (MIN..=MAX).contains(&(bits as usize)))
+    }
+
+    fn describe() -> String {
+        format!("{} bits wide", crate::ir::Count { min: MIN, max: MAX })
+    }
+}
+
+/// For `computed`: the element type of a shaped type, and any other type itself.
+pub fn element_type(cx: &Context, ty: Type) -> Type {
+    ty.element_type_or_self(cx)
+}
+
+/// For `computed`: `i1`, in the shape of `ty` if that is a vector or a tensor.
+pub fn bool_like(cx: &Context, ty: Type) -> Option<Type> {
+    if ty.is_shaped(cx) { ty.with_element_type(cx, Type::I1).ok() } else { Some(Type::I1) }
+}

@@ -1,0 +1,44 @@
+//! Branches between the blocks of one region.
+
+use crate::ir::{Attribute, Context, Dyn, Ir, Result, Type, Value};
+use crate::traits::Terminator;
+use crate::{ensure, interface};
+
+/// A terminator that passes operands to the arguments of its successors.
+#[interface(requires = [Terminator], verify_regions = verify_branch)]
+pub trait Branch {
+    /// What it passes to the successor at `index`.
+    fn successor_operands<'a>(&self, ir: &'a Ir, index: usize) -> &'a [Value];
+
+    /// How many leading arguments of that successor it makes up itself, as a call's results are.
+    fn produced_arguments(&self, _ir: &Ir, _index: usize) -> usize {
+        0
+    }
+
+    /// The index of the successor that it takes, if the operands that are `constants` decide that.
+    fn taken_successor(&self, _ir: &Ir, _constants: &[Option<Attribute>]) -> Option<usize> {
+        None
+    }
+
+    /// Whether a value of type `from` may be passed to an argument of type `to`.
+    fn can_pass(&self, _cx: &Context, from: Type, to: Type) -> bool {
+        from == to
+    }
+}
+
+fn verify_branch(branch: Dyn<dyn Branch>, ir: &Ir) -> Result {
+    for (index, successor) in branch.successors(ir).iter().enumerate() {
+        let (values, produced) = (branch.successor_operands(ir, index), branch.produced_arguments(ir, index));
+        let (passed, arguments) = (values.len() + produced, successor.arguments(ir));
+        ensure!(passed == arguments.len(), "passes {passed} values to successor #{index}, which takes {}", arguments.len());
+        for (position, (value, argument)) in values.iter().zip(&arguments[produced..]).enumerate() {
+            let (from, to) = (value.ty(ir), argument.ty(ir));
+            ensure!(
+                branch.can_pass(ir, from, to),
+                "passes {from} to argument #{} of successor #{index}, which has type {to}",
+                produced + position
+            );
+        }
+    }
+    Ok(())
+}

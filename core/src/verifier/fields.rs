@@ -1,0 +1,78 @@
+//! What an op's fields declare: constraints, type relations and block counts.
+
+use crate::ir::{Computed, FieldRef, Ir, Op, OpDef, Relation, RelationKind, Result, Type};
+use crate::{bail, ensure};
+
+pub(super) fn verify(op: Op, ir: &Ir) -> Result {
+    let Some(def) = op.def(ir) else { return Ok(()) };
+    for (index, field) in def.operands.iter().enumerate() {
+        field.check_types(ir, "operand", op.__operands(ir, index))?;
+    }
+    for (index, field) in def.results.iter().enumerate() {
+        field.check_types(ir, "result", op.__results(ir, index))?;
+    }
+    for relation in def.relations {
+        verify_relation(op, ir, def, relation)?;
+    }
+    for (index, field) in def.regions.iter().enumerate() {
+        for region in op.parts(ir).regions(index) {
+            let blocks = region.blocks(ir).take(field.blocks.min.max(field.blocks.max.wrapping_add(1))).count();
+            ensure!(
+                field.blocks.contains(blocks),
+                "region '{}' must have {} block{}, but has {}",
+                field.name,
+                field.blocks,
+                if field.blocks.max == 1 || field.blocks.min == 1 && field.blocks.max == usize::MAX { "" } else { "s" },
+                region.blocks(ir).count()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn types_of(op: Op, ir: &Ir, field: FieldRef) -> impl Iterator<Item = Type> + Clone {
+    let attribute = matches!(field, FieldRef::Attr(_)).then(|| op.field_type(ir, field)).flatten();
+    op.field_values(ir, field).iter().map(|value| value.ty(ir)).chain(attribute)
+}
+
+fn verify_relation(op: Op, ir: &Ir, def: &OpDef, relation: &Relation) -> Result {
+    let names = || (def.field_name(relation.field), def.field_name(relation.source));
+    let mut own = types_of(op, ir, relation.field);
+    let mut others = types_of(op, ir, relation.source);
+    let Some(source) = others.next() else { return Ok(()) };
+    let (what, same): (_, fn(&Ir, Type, Type) -> bool) = match relation.kind {
+        RelationKind::SameType => ("type", |_, a, b| a == b),
+        RelationKind::SameShape => ("shape", |ir, a, b| a.is_shaped(ir) == b.is_shaped(ir) && a.shape(ir) == b.shape(ir)),
+        RelationKind::SameElementType => ("element type", |ir, a, b| a.element_type_or_self(ir) == b.element_type_or_self(ir)),
+        RelationKind::Computed(function, compute) => {
+            return match compute(ir, source) {
+                Computed::Each(expected) => {
+                    let Some(found) = own.find(|&ty| ty != expected) else { return Ok(()) };
+                    let (field, from) = names();
+                    bail!("'{field}' must have type {expected}, which is {function}({from}), but got {found}")
+                }
+                Computed::List(expected) if own.clone().eq(expected.iter().copied()) => Ok(()),
+                Computed::List(expected) => {
+                    let ((field, from), found) = (names(), own.collect::<Vec<_>>());
+                    bail!("'{field}' must have the types {expected}, which are {function}({from}), but got {found}")
+                }
+                Computed::Nothing => {
+                    let (field, from) = names();
+                    bail!("'{field}' takes its type from {function}({from}), which does not apply to {source}")
+                }
+            };
+        }
+    };
+    let Some(found) = own.chain(others).find(|&ty| !same(ir, ty, source)) else { return Ok(()) };
+    let (field, other) = names();
+    bail!("'{field}' and '{other}' must have the same {what}, but got {found} and {source}")
+}
+
+/// Runs after the nested ops, since inference may read the regions.
+pub(super) fn verify_inferred_types(op: Op, ir: &Ir) -> Result {
+    let Some((def, infer)) = op.def(ir).and_then(|def| Some((def, def.infer?))) else { return Ok(()) };
+    let (inferred, written) = (infer(op.parts(ir), ir)?, op.result_types(ir).collect::<Vec<_>>());
+    let agree = def.compatible.map_or(inferred == written, |compatible| compatible(ir, &inferred, &written));
+    ensure!(agree, "has the result types {written}, but its other fields give {inferred}");
+    Ok(())
+}

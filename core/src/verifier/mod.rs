@@ -1,0 +1,121 @@
+//! The staged verifier, which interprets each op's definition.
+//!
+//! For each op it runs these stages, and stops at the op's first failure:
+//!
+//! 1. structural traits
+//! 2. operand and result constraints, type relations, region constraints
+//! 3. the other traits and interfaces
+//! 4. the op's `verify`
+//! 5. nested ops; those isolated from above come last, and each reports its own failure
+//! 6. `verify_regions` of traits and interfaces, then the op's own
+//! 7. dominance, once the enclosing isolated op has passed
+//! 8. `verify_uses`, once everything else has passed
+
+mod fields;
+mod operands;
+mod plan;
+mod structure;
+
+use plan::Plan;
+
+use crate::interfaces::{VerifyAttribute, verify_handles};
+use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity, stack};
+use crate::traits::IsolatedFromAbove;
+
+impl Op {
+    /// Verifies this op and all within it, and returns the warnings.
+    ///
+    /// # Errors
+    /// The first failure in each op that is isolated from above, with the warnings that came before.
+    pub fn verify(self, ir: &Ir) -> Result<Vec<Diagnostic>> {
+        let mut verifier = Verifier { ir, readers: Vec::new() };
+        verifier.scope(self, 0).and_then(|()| verifier.uses()).map_err(|errors| errors.in_context(ir))
+    }
+}
+
+struct Verifier<'a> {
+    ir: &'a Ir,
+    /// The ops that have work in stage 8.
+    readers: Vec<Op>,
+}
+
+impl Verifier<'_> {
+    /// Stages 1 to 7 of an op that is isolated from above, or is the root.
+    fn scope(&mut self, op: Op, depth: usize) -> Result {
+        self.op(op, depth)?;
+        operands::verify_dominance(op, self.ir)
+    }
+
+    #[inline]
+    fn op(&mut self, op: Op, depth: usize) -> Result {
+        let ir = self.ir;
+        let plan = op.def(ir).map(Plan::of);
+        let blame = |error| op.blame(ir, error);
+        verify_dialect_attributes(op, ir).map_err(blame)?;
+        if let Some(plan) = plan {
+            plan.before_nested(op, ir).map_err(blame)?;
+        }
+        if plan.is_some_and(Plan::reads_others) {
+            self.readers.push(op);
+        }
+        if !op.regions(ir).is_empty() {
+            stack::deeper(depth, || self.nested(op, depth + 1))?;
+        }
+        plan.map_or(Ok(()), |plan| plan.after_nested(op, ir)).map_err(blame)
+    }
+
+    fn nested(&mut self, parent: Op, depth: usize) -> Result {
+        let ir = self.ir;
+        structure::verify_regions(parent, ir)?;
+        let mut isolated = Vec::new();
+        for block in parent.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
+            structure::verify_block_start(block, parent, ir)?;
+            for op in block.ops(ir) {
+                if is_scope(op, ir) {
+                    isolated.push(op);
+                } else {
+                    self.op(op, depth)?;
+                }
+            }
+            structure::verify_block_end(block, parent, ir)?;
+        }
+        Diagnostic::all(isolated.into_iter().filter_map(|op| self.scope(op, depth).err()))
+    }
+
+    fn uses(&self) -> Result<Vec<Diagnostic>> {
+        let (ir, mut analyses, mut found) = (self.ir, Analyses::default(), Vec::new());
+        for &op in &self.readers {
+            let Some(plan) = op.def(ir).map(Plan::of) else { continue };
+            let handles = if plan.has_handles { verify_handles(op, ir, &mut analyses) } else { Ok(()) };
+            for outcome in std::iter::once(handles).chain(plan.uses.iter().map(|rule| rule(op, ir, &mut analyses))) {
+                let Err(diagnostic) = outcome else { continue };
+                let fatal = is_error(&diagnostic);
+                found.push(op.blame(ir, diagnostic));
+                if fatal {
+                    break;
+                }
+            }
+        }
+        if found.iter().any(is_error) { Diagnostic::all(found).map(|()| Vec::new()) } else { Ok(found) }
+    }
+}
+
+fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.iter().any(|each| each.severity() == Severity::Error)
+}
+
+/// Whether `op` is verified apart from its neighbours.
+#[inline]
+fn is_scope(op: Op, ir: &Ir) -> bool {
+    !op.regions(ir).is_empty() && op.has::<IsolatedFromAbove>(ir)
+}
+
+#[inline]
+fn verify_dialect_attributes(op: Op, ir: &Ir) -> Result {
+    for &attr in op.discardable_attrs(ir) {
+        if let Some(owner) = attr.dialect(ir).and_then(|dialect| dialect.interface::<dyn VerifyAttribute>()) {
+            owner.verify_op_attribute(op, attr, ir)?;
+        }
+    }
+    Ok(())
+}
