@@ -5,11 +5,20 @@ extern crate self as odessa;
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
+pub mod analysis;
+pub mod builtin;
+pub mod constraints;
+pub mod interfaces;
 pub mod ir;
+pub mod prelude;
 pub mod text;
+pub mod traits;
+mod verifier;
 
 pub use ir::*;
-pub use odessa_macros::{attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, type_def, type_trait};
+pub use odessa_macros::{
+    attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, type_def, type_trait,
+};
 
 #[doc(hidden)]
 pub use odessa_macros::__message;

@@ -30,7 +30,8 @@ impl DominatorTree {
                 pending.extend(inside.map(|&next| (next, number)));
             }
         }
-        let predecessors = |at: usize| blocks[at].predecessors(ir).filter_map(|block| numbers.get(&block).copied());
+        let predecessors =
+            |at: usize| blocks[at].predecessors(ir).filter_map(|block| numbers.get(&block).copied());
         let parents = immediate_dominators(&walk_parents, predecessors);
 
         let mut spans = vec![(0, 1); blocks.len()];
@@ -77,9 +78,13 @@ impl DominatorTree {
 }
 
 /// Vertices are numbered by a depth-first walk, in which each has the parent `walk_parents[v]`.
-fn immediate_dominators<P: Iterator<Item = u32>>(walk_parents: &[u32], predecessors: impl Fn(usize) -> P) -> Vec<u32> {
+fn immediate_dominators<P: Iterator<Item = u32>>(
+    walk_parents: &[u32],
+    predecessors: impl Fn(usize) -> P,
+) -> Vec<u32> {
     let count = walk_parents.len();
-    let mut forest = Forest { ancestor: vec![NONE; count], best: (0..count as u32).collect(), path: Vec::new() };
+    let mut forest =
+        Forest { ancestor: vec![NONE; count], best: (0..count as u32).collect(), path: Vec::new() };
     let mut semi: Vec<u32> = (0..count as u32).collect();
     let mut dominator = vec![0; count];
     // By vertex, a linked list of those whose semidominator it is.
@@ -94,7 +99,8 @@ fn immediate_dominators<P: Iterator<Item = u32>>(walk_parents: &[u32], predecess
         let mut waiting = std::mem::replace(&mut bucket[parent as usize], NONE);
         while waiting != NONE {
             let lowest = forest.lowest(waiting, &semi);
-            dominator[waiting as usize] = if semi[lowest] < semi[waiting as usize] { lowest as u32 } else { parent };
+            dominator[waiting as usize] =
+                if semi[lowest] < semi[waiting as usize] { lowest as u32 } else { parent };
             waiting = next_in_bucket[waiting as usize];
         }
     }
@@ -147,7 +153,8 @@ impl Dominance {
 
     /// Whether some path leads to `block` from the entry of its region.
     pub fn is_reachable(&mut self, block: Block, ir: &Ir) -> bool {
-        block.prev(ir).is_none() || block.region(ir).is_some_and(|region| self.tree(region, ir).is_reachable(block))
+        block.prev(ir).is_none()
+            || block.region(ir).is_some_and(|region| self.tree(region, ir).is_reachable(block))
     }
 
     /// Whether `value` may be an operand of `user`.

@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 
 use super::{AnyType, F32, F64, I8, I16, I32, I64, Index, container_of};
 use crate::ir::{
-    AffineMap, AffineMapAttr, ArrayAttr, AttrConstraint, AttrSyntax, Attribute, Context, Count, DenseArrayAttr,
-    DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, DictionaryAttr, Float, FloatAttr, Int, IntegerAttr,
-    IntegerSet, IntegerSetAttr, Location, LocationAttr, Name, Result, Signedness, SparseElementsAttr,
-    StridedLayoutAttr, StringAttr, SymbolRefAttr, Text, Type, TypeAttr, TypeConstraint, UnitAttr,
+    AffineMap, AffineMapAttr, ArrayAttr, AttrConstraint, AttrSyntax, Attribute, Context, Count,
+    DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, DictionaryAttr, Float, FloatAttr,
+    Int, IntegerAttr, IntegerSet, IntegerSetAttr, Location, LocationAttr, Name, Result, Signedness,
+    SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, Text, Type, TypeAttr, TypeConstraint,
+    UnitAttr,
 };
 use crate::{attr_constraint, ensure, error};
 
@@ -178,7 +179,8 @@ impl<T: TypeConstraint> AttrConstraint for IntAttr<T> {
         let ty = fixed_type::<T>(cx, Type::I64);
         let bits = Int::new(ty.int_width(cx).unwrap_or(64), value);
         let fits_signed = ty.signedness(cx) != Some(Signedness::Unsigned) && bits.to_i64() == Some(value);
-        let fits_unsigned = ty.signedness(cx) != Some(Signedness::Signed) && bits.to_u64() == Some(value.cast_unsigned());
+        let fits_unsigned =
+            ty.signedness(cx) != Some(Signedness::Signed) && bits.to_u64() == Some(value.cast_unsigned());
         ensure!(fits_signed || fits_unsigned, "can't hold {value} in {ty}");
         Attribute::new(cx, IntegerAttr { ty, value: bits })
     }

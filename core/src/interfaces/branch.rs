@@ -30,7 +30,11 @@ fn verify_branch(branch: Dyn<dyn Branch>, ir: &Ir) -> Result {
     for (index, successor) in branch.successors(ir).iter().enumerate() {
         let (values, produced) = (branch.successor_operands(ir, index), branch.produced_arguments(ir, index));
         let (passed, arguments) = (values.len() + produced, successor.arguments(ir));
-        ensure!(passed == arguments.len(), "passes {passed} values to successor #{index}, which takes {}", arguments.len());
+        ensure!(
+            passed == arguments.len(),
+            "passes {passed} values to successor #{index}, which takes {}",
+            arguments.len()
+        );
         for (position, (value, argument)) in values.iter().zip(&arguments[produced..]).enumerate() {
             let (from, to) = (value.ty(ir), argument.ty(ir));
             ensure!(

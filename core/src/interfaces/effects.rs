@@ -91,12 +91,15 @@ impl Op {
         let def = self.def(ir)?;
         let mut known = self.has::<NoMemoryEffect>(ir) || self.has::<RecursiveMemoryEffects>(ir);
         let mut effects = SmallVec::<[Effect; 1]>::new();
-        let operands = def.operands.iter().enumerate().map(|(index, field)| (FieldRef::Operand(index), field));
+        let operands =
+            def.operands.iter().enumerate().map(|(index, field)| (FieldRef::Operand(index), field));
         let results = def.results.iter().enumerate().map(|(index, field)| (FieldRef::Result(index), field));
         for (at, field) in operands.chain(results) {
             for mark in field.marks {
                 let declared = mark.downcast_ref::<Effect>().copied();
-                let Some(effect) = declared.or_else(|| mark.downcast_ref().map(HandleRole::effect)) else { continue };
+                let Some(effect) = declared.or_else(|| mark.downcast_ref().map(HandleRole::effect)) else {
+                    continue;
+                };
                 // A role says nothing of what the op's regions do.
                 known |= declared.is_some() || def.regions.is_empty();
                 effects.extend(self.field_values(ir, at).iter().map(|&value| effect.on(value)));
@@ -137,7 +140,9 @@ impl Op {
             && !self.has::<dyn Symbol>(ir)
             && self.all_effects(ir, |op, effect| {
                 effect.kind == EffectKind::Read
-                    || effect.value.is_some_and(|value| value.defining_op(ir) == Some(op) && allocates(op, value))
+                    || effect
+                        .value
+                        .is_some_and(|value| value.defining_op(ir) == Some(op) && allocates(op, value))
             })
     }
 

@@ -76,17 +76,23 @@ fn verify_attr_list(
     ir: &Ir,
     ask_dialect: impl Fn(&dyn VerifyAttribute, usize, NamedAttr) -> Result,
 ) -> Result {
-    let Some(found) = op.attr(ir, list).and_then(|attr| attr.as_array(ir)).map(<[_]>::len) else { return Ok(()) };
+    let Some(found) = op.attr(ir, list).and_then(|attr| attr.as_array(ir)).map(<[_]>::len) else {
+        return Ok(());
+    };
     ensure!(found == count, "'{list}' must have one element for each {what}: {count}, not {found}");
     for index in 0..count {
-        let Some(attrs) = dictionary_at(op, list, index, ir) else { bail!("'{list}' must hold dictionaries") };
+        let Some(attrs) = dictionary_at(op, list, index, ir) else {
+            bail!("'{list}' must hold dictionaries")
+        };
         for &attr in attrs {
             ensure!(
                 attr.name.text(ir).contains('.'),
                 "attribute '{}' of {what} #{index} needs a dialect prefix in its name",
                 attr.name
             );
-            if let Some(owner) = attr.dialect(ir).and_then(|dialect| dialect.interface::<dyn VerifyAttribute>()) {
+            if let Some(owner) =
+                attr.dialect(ir).and_then(|dialect| dialect.interface::<dyn VerifyAttribute>())
+            {
                 ask_dialect(owner, index, attr)?;
             }
         }

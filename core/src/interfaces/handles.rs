@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Effect, EffectKind, Resource};
 use crate::ir::{
-    Analyses, Analysis, Block, Definition, Diagnostic, FieldRef, Ir, Op, Result, Severity, Use, Value, ValueField,
+    Analyses, Analysis, Block, Definition, Diagnostic, FieldRef, Ir, Op, Result, Severity, Use, Value,
+    ValueField,
 };
 use crate::{error, message};
 
@@ -35,7 +36,13 @@ impl HandleRole {
 }
 
 /// The role of the field among `fields` that holds the value at `index`.
-fn role_at(op: Op, fields: &[ValueField], kind: fn(usize) -> FieldRef, index: usize, ir: &Ir) -> Option<HandleRole> {
+fn role_at(
+    op: Op,
+    fields: &[ValueField],
+    kind: fn(usize) -> FieldRef,
+    index: usize,
+    ir: &Ir,
+) -> Option<HandleRole> {
     let mut end = 0;
     let holder = fields.iter().enumerate().find(|&(field, _)| {
         end += op.field_values(ir, kind(field)).len();
@@ -64,17 +71,20 @@ impl Value {
 
     fn handle_origin(self, ir: &Ir) -> Option<HandleRole> {
         let Definition::Result(op, index) = self.definition(ir) else { return None };
-        role_at(op, op.def(ir)?.results, FieldRef::Result, index, ir).filter(|&role| role != HandleRole::Consumes)
+        role_at(op, op.def(ir)?.results, FieldRef::Result, index, ir)
+            .filter(|&role| role != HandleRole::Consumes)
     }
 }
 
 /// Checks that the handles which `op` takes were allocated, and the whole life of those that it allocates.
 pub(crate) fn verify_handles(op: Op, ir: &Ir, analyses: &mut Analyses) -> Result {
     let Some(def) = op.def(ir) else { return Ok(()) };
-    for (index, field) in def.operands.iter().enumerate().filter(|(_, field)| HandleRole::of(field).is_some()) {
+    for (index, field) in def.operands.iter().enumerate().filter(|(_, field)| HandleRole::of(field).is_some())
+    {
         let mut handles = op.field_values(ir, FieldRef::Operand(index)).iter();
         if let Some(stray) = handles.find(|handle| handle.handle_origin(ir).is_none()) {
-            let error = error!("operand '{}' must be a handle that comes straight from its allocation", field.name);
+            let error =
+                error!("operand '{}' must be a handle that comes straight from its allocation", field.name);
             return Err(error.note_at(stray.location(ir), "it is defined here"));
         }
     }
@@ -97,14 +107,20 @@ fn verify_life(allocator: Op, handle: Value, ir: &Ir, analyses: &mut Analyses) -
         // Uses come newest first.
         let notes = groups.iter().flat_map(|&(ops, what)| ops.iter().rev().map(move |op| (op, what)));
         let error = error!("gives a handle that {problem}");
-        Err(notes.fold(error, |error, (op, what)| error.note_at(op.location(ir), message!("{what} by '{}'", op.name(ir)))))
+        Err(notes.fold(error, |error, (op, what)| {
+            error.note_at(op.location(ir), message!("{what} by '{}'", op.name(ir)))
+        }))
     };
     let both = [(definers.as_slice(), "defined"), (consumers.as_slice(), "consumed")];
     match (definers.as_slice(), consumers.as_slice()) {
-        _ if !others.is_empty() => fail("is used by an op that neither defines nor consumes it", &[(&others, "used")]),
+        _ if !others.is_empty() => {
+            fail("is used by an op that neither defines nor consumes it", &[(&others, "used")])
+        }
         ([_, _, ..], _) => fail("is defined more than once", &both[..1]),
         (_, [_, _, ..]) => fail("is consumed more than once", &both[1..]),
-        ([], []) => Err(Diagnostic::new(Severity::Warning, "gives a handle that is never defined or consumed")),
+        ([], []) => {
+            Err(Diagnostic::new(Severity::Warning, "gives a handle that is never defined or consumed"))
+        }
         ([], [_]) => fail("is consumed but never defined", &both),
         (&[definer], &[consumer]) if definer.contains(ir, consumer) => {
             fail("is consumed within the op that defines it", &both)

@@ -48,10 +48,18 @@ fn verify_loop(op: Dyn<dyn Loop>, ir: &Ir) -> Result {
     ];
     for (what, values) in lists {
         let Some(values) = values else { continue };
-        ensure!(values.len() == carried.len(), "carries {} values, but has {} {what}s", carried.len(), values.len());
+        ensure!(
+            values.len() == carried.len(),
+            "carries {} values, but has {} {what}s",
+            carried.len(),
+            values.len()
+        );
         for (index, (value, argument)) in values.iter().zip(carried).enumerate() {
             let (found, expected) = (value.ty(ir), argument.ty(ir));
-            ensure!(found == expected, "carries {expected} at position {index}, but the {what} there is {found}");
+            ensure!(
+                found == expected,
+                "carries {expected} at position {index}, but the {what} there is {found}"
+            );
         }
     }
     Ok(())

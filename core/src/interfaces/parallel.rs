@@ -37,8 +37,11 @@ impl Dyn<dyn InParallel> {
                 let error = error!("may hold only parallel combining ops, which '{}' is not", op.name(ir));
                 return Err(error.note_at(op.location(ir), "it is here"));
             };
-            if let Some(stray) = combining.updated_destinations(ir).iter().find(|value| !shared.contains(value)) {
-                let error = op.error(ir, message!("may only write into a shared output of the enclosing loop"));
+            if let Some(stray) =
+                combining.updated_destinations(ir).iter().find(|value| !shared.contains(value))
+            {
+                let error =
+                    op.error(ir, message!("may only write into a shared output of the enclosing loop"));
                 return Err(error.note_at(stray.location(ir), "its destination is defined here"));
             }
         }

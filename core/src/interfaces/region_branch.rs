@@ -78,14 +78,20 @@ pub struct Edge<'a> {
 impl Dyn<dyn RegionBranch> {
     /// The edges that leave `source`, which is this op or one of its region terminators. `constant` gives the
     /// values that are known, which may rule edges out.
-    pub fn edges_from(self, ir: &Ir, source: Op, constant: impl Fn(Value) -> Option<Attribute>) -> Vec<Edge<'_>> {
+    pub fn edges_from(
+        self,
+        ir: &Ir,
+        source: Op,
+        constant: impl Fn(Value) -> Option<Attribute>,
+    ) -> Vec<Edge<'_>> {
         let constants = |op: Op| op.operands(ir).iter().map(|&value| constant(value)).collect::<Vec<_>>();
         let edge = |to, values| Edge { source, to, values, receivers: self.receivers(ir, to) };
         if source == *self {
             let targets = self.targets(ir, RegionPoint::Parent, &constants(source));
             return targets.into_iter().map(|to| edge(to, self.entry_operands(ir, to))).collect();
         }
-        let (Some(terminator), Some(region)) = (source.interface::<dyn RegionTerminator>(ir), source.parent_region(ir))
+        let (Some(terminator), Some(region)) =
+            (source.interface::<dyn RegionTerminator>(ir), source.parent_region(ir))
         else {
             return Vec::new();
         };
@@ -114,7 +120,8 @@ impl Dyn<dyn RegionBranch> {
 
 fn verify_edges(op: Dyn<dyn RegionBranch>, ir: &Ir) -> Result {
     if let Some(last) = op.terminators(ir).find(|&last| !is_accounted_for(last, ir)) {
-        let error = error!("has a block that ends in '{}', which does not say where control goes", last.name(ir));
+        let error =
+            error!("has a block that ends in '{}', which does not say where control goes", last.name(ir));
         return Err(error.note_at(
             last.location(ir),
             "it must be a RegionTerminator or a Branch, or have NeverContinues or ExitsEarly",
@@ -135,15 +142,23 @@ fn is_accounted_for(last: Op, ir: &Ir) -> bool {
 fn verify_edge(op: Dyn<dyn RegionBranch>, edge: &Edge<'_>, ir: &Ir) -> Result {
     let types = |values: &[Value]| values.iter().map(|value| value.ty(ir)).collect::<Vec<_>>();
     let mut pairs = edge.values.iter().zip(edge.receivers);
-    if edge.values.len() == edge.receivers.len() && pairs.all(|(from, to)| op.can_forward(ir, from.ty(ir), to.ty(ir))) {
+    if edge.values.len() == edge.receivers.len()
+        && pairs.all(|(from, to)| op.can_forward(ir, from.ty(ir), to.ty(ir)))
+    {
         return Ok(());
     }
-    let from = if edge.source == *op { "its operands".to_owned() } else { format!("'{}'", edge.source.name(ir)) };
+    let from =
+        if edge.source == *op { "its operands".to_owned() } else { format!("'{}'", edge.source.name(ir)) };
     let to = match edge.to {
         RegionPoint::Parent => "its results".to_owned(),
         RegionPoint::Region(region) => format!("region #{}", region.position(ir)),
     };
     let (sent, expected) = (types(edge.values), types(edge.receivers));
-    let error = Diagnostic::error(message!("forwards {sent} from {from} to {to}, where {expected} is expected"));
-    Err(if edge.source == *op { error } else { error.note_at(edge.source.location(ir), "the values leave here") })
+    let error =
+        Diagnostic::error(message!("forwards {sent} from {from} to {to}, where {expected} is expected"));
+    Err(if edge.source == *op {
+        error
+    } else {
+        error.note_at(edge.source.location(ir), "the values leave here")
+    })
 }

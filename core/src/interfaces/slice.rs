@@ -17,7 +17,10 @@ impl Mixed {
     /// The list that `statics` and `values` make. Entries that lack their operand are left out.
     pub fn join(statics: &[i64], values: &[Value]) -> Vec<Mixed> {
         let mut values = values.iter().copied().map(Mixed::Dynamic);
-        statics.iter().filter_map(|&entry| Dim::from(entry).fixed().map(Mixed::Static).or_else(|| values.next())).collect()
+        statics
+            .iter()
+            .filter_map(|&entry| Dim::from(entry).fixed().map(Mixed::Static).or_else(|| values.next()))
+            .collect()
     }
 
     /// The dense array and the operands of a list.
@@ -36,7 +39,11 @@ impl Mixed {
     /// Checks that the list `name` has an operand for each dynamic entry.
     pub fn verify(name: &str, statics: &[i64], values: &[Value]) -> Result {
         let dynamic = statics.iter().filter(|&&entry| Dim::from(entry).is_dynamic()).count();
-        ensure!(dynamic == values.len(), "has {dynamic} dynamic {name}, but {} operands for them", values.len());
+        ensure!(
+            dynamic == values.len(),
+            "has {dynamic} dynamic {name}, but {} operands for them",
+            values.len()
+        );
         Ok(())
     }
 
@@ -90,13 +97,16 @@ impl Slice {
 }
 
 fn verify_slice(slice: Slice, ir: &Ir) -> Result {
-    let (offsets, sizes, strides) = (slice.static_offsets(ir), slice.static_sizes(ir), slice.static_strides(ir));
+    let (offsets, sizes, strides) =
+        (slice.static_offsets(ir), slice.static_sizes(ir), slice.static_strides(ir));
     Mixed::verify("offsets", &offsets, slice.offsets(ir))?;
     Mixed::verify("sizes", &sizes, slice.sizes(ir))?;
     Mixed::verify("strides", &strides, slice.strides(ir))?;
     ensure!(sizes.len() == strides.len(), "has {} sizes, but {} strides", sizes.len(), strides.len());
     for (name, list) in [("offsets", &offsets), ("sizes", &sizes)] {
-        if let Some(negative) = list.iter().find(|&&entry| Dim::from(entry).fixed().is_some_and(|entry| entry < 0)) {
+        if let Some(negative) =
+            list.iter().find(|&&entry| Dim::from(entry).fixed().is_some_and(|entry| entry < 0))
+        {
             bail!("can't have negative {name}, but got {negative}");
         }
     }

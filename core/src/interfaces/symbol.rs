@@ -54,7 +54,10 @@ impl Op {
 fn verify_symbol(symbol: Dyn<dyn Symbol>, ir: &Ir) -> Result {
     if symbol.symbol_name(ir).is_none() {
         let declared = symbol.def(ir).and_then(|def| def.attrs.iter().find(|field| field.name == "sym_name"));
-        ensure!(declared.is_some_and(|field| field.optional), "is a symbol, so it requires a string 'sym_name'");
+        ensure!(
+            declared.is_some_and(|field| field.optional),
+            "is a symbol, so it requires a string 'sym_name'"
+        );
         return Ok(());
     }
     if let Some(written) = symbol.attr(ir, "sym_visibility") {
@@ -66,7 +69,9 @@ fn verify_symbol(symbol: Dyn<dyn Symbol>, ir: &Ir) -> Result {
         "only declares its symbol, so it can't be public; mark it private or define it"
     );
     match symbol.parent(ir).filter(|parent| parent.def(ir).is_some() && !parent.has::<SymbolTable>(ir)) {
-        Some(parent) => bail!("is a symbol, so its parent must be a symbol table, which '{}' is not", parent.name(ir)),
+        Some(parent) => {
+            bail!("is a symbol, so its parent must be a symbol table, which '{}' is not", parent.name(ir))
+        }
         None => Ok(()),
     }
 }

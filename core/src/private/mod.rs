@@ -5,6 +5,7 @@ mod data;
 mod fields;
 mod hooks;
 mod traits;
+mod upper;
 
 pub use std::borrow::Cow;
 pub use std::boxed::Box;
@@ -17,6 +18,7 @@ pub use hooks::*;
 pub use inventory::submit;
 pub use odessa_macros::{finish_attach, finish_op, finish_page, finish_table, finish_trait};
 pub use traits::*;
+pub use upper::*;
 
 pub use crate::ir::{
     Arity, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField, AttrKind, AttrSyntax,

@@ -3,6 +3,7 @@
 pub(crate) mod data_format;
 mod data_syntax;
 pub(crate) mod lexer;
+pub(crate) mod op;
 mod options;
 mod parser;
 mod printer;
@@ -12,6 +13,7 @@ mod source;
 
 pub use data_format::{EnumKind, ParamSyntax};
 pub use data_syntax::DataSyntax;
+pub use op::{Names, OpParser, OpPrinter, Parsed, RegionArgument, RegionStyle, UnresolvedOperand};
 pub use options::{Limits, ParseOptions, PrintOptions};
 pub(crate) use parser::{DeferredLocation, TrailingLocation};
 pub use parser::{Parser, Position};

@@ -39,6 +39,8 @@ impl Default for Limits {
 pub struct ParseOptions {
     /// Whether ops, types and attributes of unknown dialects are kept rather than refused.
     pub allow_unregistered: bool,
+    /// Whether the IR is returned without being verified. Each op's shape is checked all the same.
+    pub skip_verification: bool,
     /// How much the text may ask for.
     pub limits: Limits,
 }
@@ -53,6 +55,8 @@ pub struct PrintOptions {
     pub debug_info: bool,
     /// Whether an op is printed on its own: without aliases and resources, and numbered from itself.
     pub local_scope: bool,
+    /// Whether the IR is known to be valid, which saves verifying it to choose the syntax.
+    pub assume_verified: bool,
     /// What goes under `external_resources` at the end of the file.
     pub external_resources: ExternalResources,
 }

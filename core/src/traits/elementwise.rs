@@ -31,7 +31,10 @@ fn verify_elementwise(op: Op, ir: &Ir) -> Result {
         op.operand_types(ir).any(|ty| is_container(&ty)),
         "has a result of type {first}, so it needs a vector or tensor operand"
     );
-    ensure!(!op.results(ir).is_empty(), "has an operand of type {first}, so it needs a vector or tensor result");
+    ensure!(
+        !op.results(ir).is_empty(),
+        "has an operand of type {first}, so it needs a vector or tensor result"
+    );
     if let Some(scalar) = op.result_types(ir).find(|ty| !is_container(ty)) {
         bail!("has an operand of type {first}, so all results must be vectors or tensors, but got {scalar}");
     }
@@ -40,7 +43,8 @@ fn verify_elementwise(op: Op, ir: &Ir) -> Result {
     }
     let all = || std::iter::once(first).chain(containers.clone());
     ensure!(
-        all().all(|ty| std::ptr::eq(ty.def(ir), first.def(ir))) && Type::all_have_compatible_shapes(ir, all()),
+        all().all(|ty| std::ptr::eq(ty.def(ir), first.def(ir)))
+            && Type::all_have_compatible_shapes(ir, all()),
         "requires one shape and one kind of container for its vectors and tensors, but got {}",
         all().collect::<Vec<_>>()
     );

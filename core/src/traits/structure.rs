@@ -52,7 +52,11 @@ fn has_parent<P: OpSet>(op: Op, ir: &Ir) -> Result {
 }
 
 fn has_ancestor<P: OpSet>(op: Op, ir: &Ir) -> Result {
-    ensure!(op.ancestors(ir).any(|outer| is_among(outer, P::DEFS, ir)), "must lie within {}", any_of(P::DEFS));
+    ensure!(
+        op.ancestors(ir).any(|outer| is_among(outer, P::DEFS, ir)),
+        "must lie within {}",
+        any_of(P::DEFS)
+    );
     Ok(())
 }
 
@@ -63,7 +67,11 @@ pub struct SingleBlock;
 fn single_block(op: Op, ir: &Ir) -> Result {
     for (index, region) in op.regions(ir).iter().enumerate() {
         let Some(entry) = region.entry(ir) else { continue };
-        ensure!(entry.next(ir).is_none(), "region #{index} must have at most 1 block, but has {}", region.blocks(ir).count());
+        ensure!(
+            entry.next(ir).is_none(),
+            "region #{index} must have at most 1 block, but has {}",
+            region.blocks(ir).count()
+        );
         ensure!(
             entry.first_op(ir).is_some() || op.has::<NoTerminator>(ir),
             "region #{index} has an empty block, which needs at least a terminator"
@@ -92,7 +100,8 @@ pub struct SingleBlockImplicitTerminator<T: OpKind>;
 fn ends_with<T: OpKind>(op: Op, ir: &Ir) -> Result {
     let mut terminators = op.regions(ir).iter().filter_map(|region| region.terminator(ir));
     let Some(other) = terminators.find(|last| !last.is::<T>(ir)) else { return Ok(()) };
-    let error = error!("expects its regions to end with '{}', but found '{}'", T::def().full_name(), other.name(ir));
+    let error =
+        error!("expects its regions to end with '{}', but found '{}'", T::def().full_name(), other.name(ir));
     Err(error.note_at(other.location(ir), "the region ends here"))
 }
 
@@ -119,8 +128,10 @@ fn is_isolated(scope: Op, ir: &Ir) -> Result {
             let block = op.block(ir);
             let is_outside = |value: &Value| value.block(ir) != block && !region.defines(ir, *value);
             if let Some(index) = op.operands(ir).iter().position(is_outside) {
-                let error = op.error(ir, message!("operand #{index} is defined outside the region that it is used in"));
-                return Err(error.note_at(scope.location(ir), message!("'{}' is isolated from above", scope.name(ir))));
+                let error = op
+                    .error(ir, message!("operand #{index} is defined outside the region that it is used in"));
+                return Err(error
+                    .note_at(scope.location(ir), message!("'{}' is isolated from above", scope.name(ir))));
             }
         }
     }

@@ -16,13 +16,18 @@ pub(super) fn verify(op: Op, ir: &Ir) -> Result {
     }
     for (index, field) in def.regions.iter().enumerate() {
         for region in op.parts(ir).regions(index) {
-            let blocks = region.blocks(ir).take(field.blocks.min.max(field.blocks.max.wrapping_add(1))).count();
+            let blocks =
+                region.blocks(ir).take(field.blocks.min.max(field.blocks.max.wrapping_add(1))).count();
             ensure!(
                 field.blocks.contains(blocks),
                 "region '{}' must have {} block{}, but has {}",
                 field.name,
                 field.blocks,
-                if field.blocks.max == 1 || field.blocks.min == 1 && field.blocks.max == usize::MAX { "" } else { "s" },
+                if field.blocks.max == 1 || field.blocks.min == 1 && field.blocks.max == usize::MAX {
+                    ""
+                } else {
+                    "s"
+                },
                 region.blocks(ir).count()
             );
         }
@@ -42,8 +47,12 @@ fn verify_relation(op: Op, ir: &Ir, def: &OpDef, relation: &Relation) -> Result 
     let Some(source) = others.next() else { return Ok(()) };
     let (what, same): (_, fn(&Ir, Type, Type) -> bool) = match relation.kind {
         RelationKind::SameType => ("type", |_, a, b| a == b),
-        RelationKind::SameShape => ("shape", |ir, a, b| a.is_shaped(ir) == b.is_shaped(ir) && a.shape(ir) == b.shape(ir)),
-        RelationKind::SameElementType => ("element type", |ir, a, b| a.element_type_or_self(ir) == b.element_type_or_self(ir)),
+        RelationKind::SameShape => {
+            ("shape", |ir, a, b| a.is_shaped(ir) == b.is_shaped(ir) && a.shape(ir) == b.shape(ir))
+        }
+        RelationKind::SameElementType => {
+            ("element type", |ir, a, b| a.element_type_or_self(ir) == b.element_type_or_self(ir))
+        }
         RelationKind::Computed(function, compute) => {
             return match compute(ir, source) {
                 Computed::Each(expected) => {
@@ -54,11 +63,15 @@ fn verify_relation(op: Op, ir: &Ir, def: &OpDef, relation: &Relation) -> Result 
                 Computed::List(expected) if own.clone().eq(expected.iter().copied()) => Ok(()),
                 Computed::List(expected) => {
                     let ((field, from), found) = (names(), own.collect::<Vec<_>>());
-                    bail!("'{field}' must have the types {expected}, which are {function}({from}), but got {found}")
+                    bail!(
+                        "'{field}' must have the types {expected}, which are {function}({from}), but got {found}"
+                    )
                 }
                 Computed::Nothing => {
                     let (field, from) = names();
-                    bail!("'{field}' takes its type from {function}({from}), which does not apply to {source}")
+                    bail!(
+                        "'{field}' takes its type from {function}({from}), which does not apply to {source}"
+                    )
                 }
             };
         }

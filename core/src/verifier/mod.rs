@@ -87,7 +87,9 @@ impl Verifier<'_> {
         for &op in &self.readers {
             let Some(plan) = op.def(ir).map(Plan::of) else { continue };
             let handles = if plan.has_handles { verify_handles(op, ir, &mut analyses) } else { Ok(()) };
-            for outcome in std::iter::once(handles).chain(plan.uses.iter().map(|rule| rule(op, ir, &mut analyses))) {
+            for outcome in
+                std::iter::once(handles).chain(plan.uses.iter().map(|rule| rule(op, ir, &mut analyses)))
+            {
                 let Err(diagnostic) = outcome else { continue };
                 let fatal = is_error(&diagnostic);
                 found.push(op.blame(ir, diagnostic));

@@ -8,7 +8,9 @@ pub(super) fn verify_regions(op: Op, ir: &Ir) -> Result {
     for (index, region) in op.regions(ir).iter().enumerate() {
         let Some(entry) = region.entry(ir) else { continue };
         if entry.next(ir).is_some() && region.is_graph(ir) {
-            return Err(op.error(ir, message!("region #{index} is a graph, so it must have at most one block")));
+            return Err(
+                op.error(ir, message!("region #{index} is a graph, so it must have at most one block"))
+            );
         }
         if let Some(branch) = entry.uses(ir).next() {
             let error = op.error(ir, message!("region #{index} has a branch to its entry block"));
@@ -39,7 +41,9 @@ pub(super) fn verify_block_end(block: Block, parent: Op, ir: &Ir) -> Result {
         return Err(last.error(ir, message!("successor #{index} is a block of another region")));
     }
     if last.info(ir).is_some_and(|info| !info.is_terminator) && needs_terminator(block, parent, ir) {
-        return Err(last.error(ir, message!("ends a block of '{}', but is not a terminator", parent.name(ir))));
+        return Err(
+            last.error(ir, message!("ends a block of '{}', but is not a terminator", parent.name(ir)))
+        );
     }
     Ok(())
 }

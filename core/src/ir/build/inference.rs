@@ -3,7 +3,7 @@
 use super::OpState;
 use super::state::NOT_GIVEN;
 use crate::ir::registry::OpInfo;
-use crate::ir::{Arity, Computed, FieldRef, Ir, Parts, Result, Type, Value, ValueField};
+use crate::ir::{Arity, Computed, Context, FieldRef, Ir, Parts, Result, Type, Value, ValueField};
 use crate::{bail, ensure};
 
 impl OpState<'_> {
@@ -69,10 +69,14 @@ impl ValueField {
     /// Holds `values` against the field's constraint.
     #[inline]
     pub(crate) fn check_types(&self, ir: &Ir, kind: &str, values: &[Value]) -> Result {
-        for (position, value) in values.iter().enumerate() {
-            let ty = value.ty(ir);
+        self.check(ir, kind, values.iter().map(|value| value.ty(ir)))
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, cx: &Context, kind: &str, types: impl Iterator<Item = Type>) -> Result {
+        for (position, ty) in types.enumerate() {
             ensure!(
-                (self.constraint.accepts)(ir, ty),
+                (self.constraint.accepts)(cx, ty),
                 "{kind} '{}'{} must be {}, but got {ty}",
                 self.name,
                 if matches!(self.arity, Arity::Single | Arity::Optional) {

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{DataDef, DataInterface, Hook, OpDef, Place, Slot, Trait, TraitTable, TraitUse};
-use crate::ir::registry::{Registration, Registry};
+use crate::ir::registry::Registry;
 
 /// A struct that stands for a dialect. `#[dialect]` implements it.
 #[diagnostic::on_unimplemented(
@@ -85,19 +85,6 @@ impl DialectDef {
     }
 }
 
-/// The dialect that every context has.
+/// The types, attributes and ops that every context has.
+#[crate::dialect(name = "builtin")]
 pub struct Builtin;
-
-static BUILTIN: DialectDef = {
-    let mut def = DialectDef::named("builtin");
-    def.doc = "The types, attributes and ops that every context has.";
-    def.place = Place { file: file!(), line: line!() };
-    def
-};
-inventory::submit!(Registration::Dialect(&BUILTIN));
-
-impl Dialect for Builtin {
-    fn def() -> &'static DialectDef {
-        &BUILTIN
-    }
-}

@@ -97,7 +97,9 @@ impl InterfaceField {
     /// attribute through its own constraint, so the op's must be the same.
     pub(crate) fn position_in(&self, op: &OpDef) -> Option<usize> {
         let values = |fields: &[ValueField], name, arity| {
-            fields.iter().position(|field| field.name == name && discriminant(&field.arity) == discriminant(&arity))
+            fields
+                .iter()
+                .position(|field| field.name == name && discriminant(&field.arity) == discriminant(&arity))
         };
         match *self {
             Self::Operand(name, arity) => values(op.operands, name, arity),
@@ -106,7 +108,9 @@ impl InterfaceField {
                 let has_value = !field.optional || field.default.is_some();
                 field.name == name && field.constraint.id == constraint.id && has_value == is_needed
             }),
-            Self::Region(name, variadic) => op.regions.iter().position(|it| (it.name, it.variadic) == (name, variadic)),
+            Self::Region(name, variadic) => {
+                op.regions.iter().position(|it| (it.name, it.variadic) == (name, variadic))
+            }
             Self::Successor(name, variadic) => {
                 op.successors.iter().position(|it| (it.name, it.variadic) == (name, variadic))
             }

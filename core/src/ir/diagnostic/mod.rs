@@ -130,6 +130,14 @@ impl Diagnostic {
         if self.location().is_some() { self } else { self.prefixed(format!("'{name}' op ")).at(location) }
     }
 
+    /// Makes this follow `earlier`.
+    pub(crate) fn after(self, earlier: Vec<Diagnostic>) -> Diagnostic {
+        match Diagnostic::all(earlier) {
+            Ok(()) => self,
+            Err(first) => first.and(self),
+        }
+    }
+
     /// Joins independent errors into one result.
     pub(crate) fn all(errors: impl IntoIterator<Item = Diagnostic>) -> Result {
         errors.into_iter().reduce(Diagnostic::and).map_or(Ok(()), Err)

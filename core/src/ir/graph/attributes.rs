@@ -3,7 +3,10 @@
 use super::pool::Span;
 use super::{Ir, Op, OpName};
 use crate::ir::registry::Layout;
-use crate::ir::{Arity, AttrConstraint, AttrField, Attribute, Context, DialectDef, DictionaryAttr, Name, NamedAttr, OpDef, Result};
+use crate::ir::{
+    Arity, AttrConstraint, AttrField, Attribute, Context, DialectDef, DictionaryAttr, Name, NamedAttr, OpDef,
+    Result,
+};
 use crate::{bail, ensure, message};
 
 pub(crate) const OPERAND_SEGMENTS: &str = "operandSegmentSizes";

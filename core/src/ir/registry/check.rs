@@ -70,10 +70,16 @@ fn attachments(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
 fn interface_fields(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
     for def in info.traits.in_order().iter().map(|entry| (entry.def)()) {
         let attached = info.attachments.iter().find(|attachment| (attachment.entry.def)().id == def.id);
-        let attached = attached.map(|attachment| format!(" is attached at {} and", attachment.place)).unwrap_or_default();
+        let attached = attached
+            .map(|attachment| format!(" is attached at {} and", attachment.place))
+            .unwrap_or_default();
         for field in def.fields.iter().filter(|field| field.position_in(info.def).is_none()) {
             let (op, declared) = (&info.full_name, info.def.place);
-            errors.push(error!("{}{attached} needs {}, which '{op}' at {declared} lacks", def.name, field.describe()));
+            errors.push(error!(
+                "{}{attached} needs {}, which '{op}' at {declared} lacks",
+                def.name,
+                field.describe()
+            ));
         }
     }
 }

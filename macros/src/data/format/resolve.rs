@@ -44,7 +44,8 @@ impl Resolver<'_> {
                 return self.variable(inner.first()?, "qualified");
             }
             _ => {
-                return self.fail(element.place, format!("`{directive}(..)` takes parameters; move this out"));
+                return self
+                    .fail(element.place, format!("`{directive}(..)` takes parameters; move this out"));
             }
         };
         self.data.find(name).or_else(|| {

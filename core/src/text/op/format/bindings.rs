@@ -87,7 +87,12 @@ impl Bindings {
         }
     }
 
-    pub fn set_attr<C: AttrConstraint>(&mut self, cx: &Context, field: usize, value: Option<C::Owned>) -> Result {
+    pub fn set_attr<C: AttrConstraint>(
+        &mut self,
+        cx: &Context,
+        field: usize,
+        value: Option<C::Owned>,
+    ) -> Result {
         if let Some(value) = value {
             self.state.attr_slots()[field] = Some(C::write(cx, value)?);
         }

@@ -1,0 +1,146 @@
+//! Turns what a format has parsed into the parts of an op, deriving the types that were not written.
+
+use smallvec::SmallVec;
+
+use super::Bindings;
+use super::bindings::ByField;
+use crate::ir::registry::Layout;
+use crate::ir::{Computed, Context, FieldRef, OpDef, Result, Type, Value, ValueField};
+use crate::text::OpParser;
+use crate::{bail, ensure};
+
+impl Bindings {
+    #[inline]
+    pub(super) fn resolve(&mut self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result {
+        let info = def.info();
+        if let Some(types) = self.all_result_types.take() {
+            divide(&types, def.results, info.result_layout, &mut self.result_types);
+            self.state.set_flat_results(types);
+        } else {
+            for index in 0..def.results.len() {
+                if let Some(types) = self.result_types.find(index) {
+                    self.state.__results(index, types);
+                }
+            }
+        }
+        if self.all_operands.is_some() || self.all_operand_types.is_some() {
+            self.resolve_in_bulk(p, def)?;
+        } else {
+            self.resolve_by_field(p, def)?;
+        }
+        for (index, field) in def.regions.iter().enumerate() {
+            match self.regions.get(index) {
+                [] => {}
+                regions if field.variadic => self.state.__regions(index, regions),
+                regions => self.state.__region(index, regions[0]),
+            }
+        }
+        for index in 0..def.successors.len() {
+            self.state.__successors(self.successors.get(index));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn resolve_by_field(&mut self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result {
+        let cx = p.context();
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for (index, field) in def.operands.iter().enumerate() {
+            let (operands, written) = (self.operands.get(index), self.operand_types.find(index));
+            let derived = match written {
+                Some(_) => Computed::Nothing,
+                None => {
+                    def.info().derive_type(cx, FieldRef::Operand(index), &|field| self.known_type(cx, field))
+                }
+            };
+            let types = match (&derived, written) {
+                (Computed::Each(ty), _) => std::slice::from_ref(ty),
+                (Computed::List(types), _) => types,
+                (Computed::Nothing, Some(types)) => types,
+                (Computed::Nothing, None) if operands.is_empty() => &[],
+                (Computed::Nothing, None) => return self.explain_underived(cx, def, field),
+            };
+            if !matches!(derived, Computed::Each(_)) {
+                p.check_type_count(operands, types.len())?;
+            }
+            values.clear();
+            for (&operand, &ty) in operands.iter().zip(types.iter().cycle()) {
+                values.push(p.resolve(operand, ty)?);
+            }
+            self.state.__operands(index, &values);
+        }
+        Ok(())
+    }
+
+    /// Where `operands` or `type(operands)` stands for all fields.
+    fn resolve_in_bulk(&mut self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result {
+        let fields = 0..def.operands.len();
+        match (self.all_operands.take(), self.all_operand_types.take()) {
+            (Some(operands), None)
+                if divide(&operands, def.operands, def.info().operand_layout, &mut self.operands) => {}
+            (Some(operands), types) => {
+                let types = types.unwrap_or_else(|| {
+                    fields.flat_map(|field| self.operand_types.get(field)).copied().collect()
+                });
+                self.state.set_flat_operands(p.resolve_all(&operands, &types)?);
+                return Ok(());
+            }
+            (None, types) => {
+                let types = types.unwrap_or_default();
+                let count = fields.clone().map(|field| self.operands.get(field).len()).sum::<usize>();
+                ensure!(count == types.len(), "has {count} operands, but {} types for them", types.len());
+                fields.fold(0, |start, field| {
+                    let end = start + self.operands.get(field).len();
+                    self.operand_types.set(field, &types[start..end]);
+                    end
+                });
+            }
+        }
+        self.resolve_by_field(p, def)
+    }
+
+    #[inline]
+    fn known_type(&self, cx: &Context, field: FieldRef) -> Option<Type> {
+        match field {
+            FieldRef::Attr(index) => {
+                let default = || (self.state.def()?.attrs[index].default?.make)(cx).ok();
+                self.state.attr_slot(index).or_else(default)?.ty(cx)
+            }
+            _ => self.types(field).first().copied(),
+        }
+    }
+
+    /// The likely cause is a written type that breaks its own constraint.
+    #[cold]
+    fn explain_underived(&self, cx: &Context, def: &OpDef, underived: &ValueField) -> Result {
+        for (kind, fields, written) in
+            [("operand", def.operands, &self.operand_types), ("result", def.results, &self.result_types)]
+        {
+            for (index, field) in fields.iter().enumerate() {
+                field.check(cx, kind, written.get(index).iter().copied())?;
+            }
+        }
+        bail!("can't derive the type of operand '{}' from the types that are written", underived.name)
+    }
+}
+
+/// Shares `items` out among `fields`, if their number alone tells how.
+fn divide<T: Copy, const N: usize>(
+    items: &[T],
+    fields: &[ValueField],
+    layout: Layout,
+    into: &mut ByField<T, N>,
+) -> bool {
+    let fits = match layout {
+        Layout::Fixed => items.len() == fields.len(),
+        Layout::Even(variable) => {
+            (items.len() + variable).checked_sub(fields.len()).is_some_and(|spare| spare % variable == 0)
+        }
+        Layout::Segmented => false,
+    };
+    if fits {
+        (0..fields.len())
+            .for_each(|field| into.set(field, &items[layout.range(fields, field, items.len(), &[])]));
+    }
+    fits
+}

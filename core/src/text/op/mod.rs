@@ -1,0 +1,18 @@
+//! The syntax of ops, blocks and regions: generic, by format, and written by hand.
+
+#[allow(missing_docs)]
+mod format;
+#[allow(missing_docs)]
+mod hooks;
+mod parser;
+mod printer;
+mod properties;
+
+pub use parser::{OpParser, Parsed, RegionArgument, UnresolvedOperand};
+pub use printer::{Names, OpPrinter, RegionStyle};
+
+/// What the macros' expansions name.
+pub(crate) mod plumbing {
+    pub use super::format::{Bindings, Clause, Directive, Element, Format, Optional, Typed};
+    pub use super::hooks::{CustomSyntax, NameHints};
+}

@@ -1,0 +1,94 @@
+//! A whole text.
+
+use super::{Current, OpParser};
+use crate::builtin::ModuleOp;
+use crate::ir::{Builtin, Diagnostic, Dialect, InsertPoint, Ir, Location, Name, Result};
+use crate::text::lexer::TokenKind;
+use crate::text::{ExternalResources, ParseOptions, Parser, Source, TrailingLocation};
+
+/// What a text held.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// Its one module, or a new one around its ops.
+    pub module: ModuleOp,
+    /// What the parser and the verifier found worth saying.
+    pub warnings: Vec<Diagnostic>,
+    /// What stood under `external_resources` at its end.
+    pub external_resources: ExternalResources,
+}
+
+impl Ir {
+    /// Reads and verifies `text`. For options, warnings and a file name, use [`Ir::parse_source`].
+    pub fn parse(&mut self, text: &str) -> Result<ModuleOp> {
+        Ok(self.parse_source(&Source::new("<string>", text), &ParseOptions::default())?.module)
+    }
+
+    /// Reads and verifies `source`.
+    ///
+    /// # Errors
+    /// If the text is malformed or the IR invalid, with any warnings before it. No new op is left then.
+    pub fn parse_source(&mut self, source: &Source, options: &ParseOptions) -> Result<Parsed> {
+        let (cx, checkpoint) = (self.context().clone(), self.checkpoint());
+        let mut parser = OpParser {
+            parser: Parser::new(&cx, source, options),
+            ir: self,
+            text: source.text(),
+            values: Default::default(),
+            blocks: vec![Default::default()],
+            default_dialect: Some(Builtin::def()),
+            current: Current {
+                def: None,
+                location: Location::UNKNOWN,
+                results: Default::default(),
+                attrs: Vec::new(),
+            },
+            deferred: Vec::new(),
+        };
+        let module = parser.file(Location::file(&cx, Name::new(&cx, source.name()), 0, 0));
+        let mut warnings = std::mem::take(&mut parser.warnings);
+        let external_resources = std::mem::take(&mut parser.external_resources);
+        drop(parser);
+        let verified = module.and_then(|module| {
+            if !options.skip_verification {
+                warnings.extend(module.verify(self)?);
+            }
+            Ok(module)
+        });
+        match verified {
+            Ok(module) => {
+                let warnings = warnings.into_iter().map(|warning| warning.in_context(&cx)).collect();
+                Ok(Parsed { module, warnings, external_resources })
+            }
+            Err(error) => {
+                self.roll_back(checkpoint);
+                Err(error.after(warnings).in_context(&cx))
+            }
+        }
+    }
+}
+
+impl OpParser<'_> {
+    fn file(&mut self, location: Location) -> Result<ModuleOp> {
+        let implicit = ModuleOp::new(self.ir);
+        implicit.set_location(self.ir, location);
+        let body = implicit.body_block(self.ir);
+        while !self.at(TokenKind::End) {
+            if !self.top_level_item()? {
+                self.operation(body)?;
+            }
+        }
+        self.check_all_defined()?;
+        for (target, alias) in std::mem::take(&mut self.deferred) {
+            let location = self.resolve_location(alias)?;
+            self.locate_at(target, Some(TrailingLocation::Known(location)));
+        }
+        self.close_block_scope()?;
+
+        let only = body.first_op(self.ir).filter(|op| op.next(self.ir).is_none());
+        let Some(written) = only.and_then(|op| op.cast::<ModuleOp>(self.ir)) else { return Ok(implicit) };
+        written.move_to(self.ir, InsertPoint::Detached);
+        implicit.erase(self.ir)?;
+        Ok(written)
+    }
+}

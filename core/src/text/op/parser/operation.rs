@@ -1,0 +1,302 @@
+//! One op: its result names, its generic or its own syntax, and its location.
+
+use smallvec::SmallVec;
+
+use super::{Current, OpParser};
+use crate::ir::{
+    Attribute, Block, Diagnostic, DictionaryAttr, FunctionType, Inherent, Name, NamedAttr, Op, OpDef, OpName,
+    OpState, Result, Value,
+};
+use crate::text::lexer::{self, TokenKind};
+use crate::text::op::format::Format;
+use crate::text::op::hooks::CustomSyntax;
+use crate::text::op::properties::properties;
+use crate::text::{Position, TrailingLocation};
+use crate::{bail, error, message};
+
+/// Something that has a location.
+#[derive(Clone, Copy)]
+pub(super) enum Located {
+    Op(Op),
+    Argument(Value),
+}
+
+impl<'a> OpParser<'a> {
+    /// Reads an op and appends it to `block`.
+    pub(super) fn operation(&mut self, block: Block) -> Result {
+        let start = self.position();
+        let results = self.result_names()?;
+        let current =
+            Current { def: None, location: self.location_at(self.position()), results, attrs: Vec::new() };
+        let outer = std::mem::replace(&mut self.current, current);
+        let op = match self.token.kind {
+            TokenKind::Bare => self.custom_op(),
+            TokenKind::String => self.generic_op(),
+            _ => Err(self.expected("an op's name")),
+        };
+        let current = std::mem::replace(&mut self.current, outer);
+        let op = op?;
+        op.append_to(self.ir, block);
+        if self.peek("loc") {
+            let location = self.trailing_location()?;
+            self.locate_at(Located::Op(op), location);
+        }
+        self.name_results(op, &current.results, start)
+    }
+
+    pub(super) fn locate_at(&mut self, target: Located, location: Option<TrailingLocation>) {
+        match (location, target) {
+            (None, _) => {}
+            (Some(TrailingLocation::Deferred(alias)), _) => self.deferred.push((target, alias)),
+            (Some(TrailingLocation::Known(location)), Located::Op(op)) => op.set_location(self.ir, location),
+            (Some(TrailingLocation::Known(location)), Located::Argument(value)) => {
+                value.set_location(self.ir, location)
+            }
+        }
+    }
+
+    #[inline]
+    fn result_names(&mut self) -> Result<SmallVec<[(&'a str, usize); 1]>> {
+        let mut names = SmallVec::new();
+        if !self.at(TokenKind::Percent) {
+            return Ok(names);
+        }
+        loop {
+            let name = self.value_name()?;
+            let count = if self.eat_kind(TokenKind::Colon) { self.result_count()? } else { 1 };
+            names.push((self.spelling_of(name), count));
+            if !self.eat_kind(TokenKind::Comma) {
+                return self.expect("=").map(|()| names);
+            }
+        }
+    }
+
+    fn result_count(&mut self) -> Result<usize> {
+        if !self.at(TokenKind::Integer) {
+            return Err(self.expected("the number of results"));
+        }
+        let (position, most) = (self.position(), self.options.limits.results);
+        match self.integer::<usize>()? {
+            0 => Err(self.error_at(position, "a name must stand for at least one result")),
+            count if count > most => {
+                Err(self.past_limit(message!("an op claims more than {most} results"), "results"))
+            }
+            count => Ok(count),
+        }
+    }
+
+    #[inline]
+    fn name_results(&mut self, op: Op, names: &[(&'a str, usize)], start: Position) -> Result {
+        let (named, defined) =
+            (names.iter().map(|&(_, count)| count).sum::<usize>(), op.results(self.ir).len());
+        if named != defined && named > 0 {
+            return Err(self.error_at(
+                start,
+                message!("'{}' has {defined} results, but {named} are named", op.name(self.ir)),
+            ));
+        }
+        let mut next = 0;
+        for &(name, count) in names {
+            self.define(name, op.results(self.ir)[next], count)?;
+            next += count;
+        }
+        Ok(())
+    }
+
+    fn custom_op(&mut self) -> Result<Op> {
+        let def = self.custom_op_name()?;
+        self.current.def = Some(def);
+        let location = self.current.location;
+        let outer_default =
+            std::mem::replace(&mut self.default_dialect, def.default_dialect.map(|dialect| dialect()));
+        let op = if let Some(format) = def.hook::<Format>() {
+            format.parse(self, def)
+        } else if let Some(syntax) = def.hook::<CustomSyntax>() {
+            (syntax.parse)(self).and_then(|mut state| self.create(&mut state))
+        } else {
+            Err(error!("has no syntax of its own; write it as `\"{}\"(…) : (…) -> …`", def.full_name()))
+        };
+        self.default_dialect = outer_default;
+        op.map_err(|error| error.about_op(def.full_name(), location))
+    }
+
+    #[inline]
+    fn custom_op_name(&mut self) -> Result<&'static OpDef> {
+        let (name, cx) = (self.spelling(), self.context());
+        let found = cx.op(name).or_else(|| {
+            let ops = self.default_dialect.filter(|_| !name.contains('.'))?.ops();
+            ops.binary_search_by_key(&name, |def| def.name).ok().map(|at| ops[at])
+        });
+        let def = found.ok_or_else(|| self.unknown_custom_op(name).at(self.current.location))?;
+        self.advance();
+        Ok(def)
+    }
+
+    #[cold]
+    fn unknown_custom_op(&self, name: &str) -> Diagnostic {
+        let cx = self.context();
+        if let Some((prefix, _)) = name.split_once('.') {
+            let error = cx.unknown_op(name);
+            let could_be_generic = self.options.allow_unregistered && cx.dialect(prefix).is_none();
+            return if could_be_generic {
+                error.note("an unregistered op must be written in generic form")
+            } else {
+                error
+            };
+        }
+        let mut all = cx.dialects().iter().flat_map(|dialect| dialect.ops());
+        match (all.find(|def| def.name == name), self.default_dialect) {
+            (Some(def), _) => {
+                error!("op '{name}' needs its dialect's prefix here; did you mean '{}'?", def.full_name())
+            }
+            (None, Some(dialect)) => cx.unknown_op(&format!("{}.{name}", dialect.name)),
+            (None, None) => error!("expected an op's name, such as 'dialect.op', found '{name}'"),
+        }
+    }
+
+    fn generic_op(&mut self) -> Result<Op> {
+        let mut state = OpState::of(self.generic_op_name()?);
+        self.expect("(")?;
+        let operands = self.operand_list()?;
+        self.close_list(")")?;
+        if self.eat_kind(TokenKind::LSquare) {
+            let successors = self.list(Self::successor)?;
+            state.__successors(&successors);
+            self.close_list("]")?;
+        }
+        if self.peek("<") {
+            self.op_properties(&mut state)?;
+        }
+        if self.eat_kind(TokenKind::LParen) {
+            state.set_all_regions(self.list(|p| p.region(&[]))?);
+            self.close_list(")")?;
+        } else {
+            state.set_all_regions([]);
+        }
+        self.op_attrs()?;
+        self.expect(":")?;
+        let (position, ty) = (self.position(), self.ty()?);
+        let Some(FunctionType { inputs, results }) = ty.get(self.context()) else {
+            return Err(
+                self.error_at(position, message!("expected the op's type as a function type, found {ty}"))
+            );
+        };
+        if inputs.len() != operands.len() {
+            return Err(self.error_at(
+                position,
+                message!("the op has {} operands, but {} types for them", operands.len(), inputs.len()),
+            ));
+        }
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for (&operand, &ty) in operands.iter().zip(inputs) {
+            values.push(self.resolve(operand, ty)?);
+        }
+        state.set_flat_operands(values);
+        state.set_flat_results(results.iter().copied());
+        self.create(&mut state)
+    }
+
+    fn generic_op_name(&mut self) -> Result<OpName> {
+        let (bytes, cx) = (lexer::unquote(self.spelling()), self.context());
+        let registered = std::str::from_utf8(&bytes).ok().and_then(|name| cx.op(name));
+        let name = match registered {
+            Some(def) => OpName::Registered(def.info()),
+            None => OpName::Unregistered(
+                self.unregistered_name(&bytes).map_err(|error| error.at(self.current.location))?,
+            ),
+        };
+        self.advance();
+        Ok(name)
+    }
+
+    fn unregistered_name(&self, bytes: &[u8]) -> Result<Name> {
+        let cx = self.context();
+        if bytes.is_empty() || bytes.contains(&0) {
+            bail!("an op's name can't be empty or hold a null character");
+        }
+        let name = Name::new(cx, bytes);
+        let text = name.text(cx);
+        match cx.dialect(text.split('.').next().unwrap_or_default()) {
+            Some(dialect) if !dialect.allows_unknown_ops => Err(cx.unknown_op(text)),
+            None if !self.options.allow_unregistered => {
+                Err(cx.unknown_op(text).note("`--allow-unregistered-dialect` keeps such ops unchecked"))
+            }
+            _ => Ok(name),
+        }
+    }
+
+    /// Reads `<…>`.
+    pub(in crate::text::op) fn op_properties(&mut self, state: &mut OpState<'_>) -> Result {
+        self.expect("<")?;
+        let (position, cx) = (self.position(), self.context());
+        let value = self.attribute()?;
+        self.expect(">")?;
+        let Some(def) = state.def() else {
+            state.attr_slots()[0] = Some(value);
+            return Ok(());
+        };
+        let location = self.current.location;
+        let blame = |error: Diagnostic| error.about_op(def.full_name(), location);
+        if properties(def.info()).is_empty() {
+            return Err(blame(error!("has no inherent attributes, so it takes no `<…>`")));
+        }
+        let dictionary = value
+            .get::<DictionaryAttr>(cx)
+            .ok_or_else(|| blame(error!("takes a dictionary in `<…>`, but got {value}")))?;
+        for &NamedAttr { name, value } in &dictionary.entries {
+            if !state.set_inherent(cx, name.text(cx).as_bytes(), value).map_err(blame)? {
+                let guess = crate::ir::suggest::closest(
+                    name.text(cx),
+                    properties(def.info()).iter().map(|&(name, _)| name),
+                );
+                let help = guess.map_or("write it in `{…}` to keep it".into(), |guess| {
+                    format!("did you mean '{guess}'?")
+                });
+                self.warn_at(
+                    position,
+                    message!(
+                        "'{}' has no inherent attribute '{name}', so it is dropped; {help}",
+                        def.full_name()
+                    ),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the op what its dictionaries held, and creates it.
+    #[inline]
+    pub(in crate::text::op) fn create(&mut self, state: &mut OpState<'_>) -> Result<Op> {
+        state.set_location(self.current.location);
+        if self.current.attrs.is_empty() {
+            return state.create(self.ir, Some(self.current.location));
+        }
+        let cx = self.context();
+        let mut inherent = SmallVec::<[(usize, Attribute); 2]>::new();
+        let mut attrs = std::mem::take(&mut self.current.attrs);
+        attrs.sort_by_key(|attr| attr.name.text(cx).as_bytes());
+        if let Some(pair) = attrs.windows(2).find(|pair| pair[0].name == pair[1].name) {
+            return Err(state.blame(self.ir, error!("has the attribute '{}' twice", pair[0].name)));
+        }
+        for NamedAttr { name, value } in attrs {
+            if let Some(Inherent::Field(field)) =
+                state.def().and_then(|def| def.inherent(name.text(cx).as_bytes()))
+            {
+                inherent.push((field, value));
+                state.attr_slots()[field].get_or_insert(value);
+            } else {
+                state.set_named_attr(cx, name, value).map_err(|error| state.blame(self.ir, error))?;
+            }
+        }
+        let op = state.create(self.ir, Some(self.current.location))?;
+        for (field, value) in inherent {
+            if let Some(kept) = op.inherent_slots(self.ir)[field].filter(|&kept| kept != value) {
+                let name = op.parts(self.ir).def().attrs[field].name;
+                let warning = message!("is given '{name}' twice; {kept} is kept, and {value} is dropped");
+                let warning = op.blame(self.ir, Diagnostic::new(crate::ir::Severity::Warning, warning));
+                self.warnings.push(warning);
+            }
+        }
+        Ok(op)
+    }
+}

@@ -1,0 +1,154 @@
+//! Regions, blocks and their arguments.
+
+use super::operation::Located;
+use super::{OpParser, UnresolvedOperand};
+use crate::ir::stack::deeper;
+use crate::ir::{Block, Diagnostic, NamedAttr, Region, Result, Type};
+use crate::message;
+use crate::text::TrailingLocation;
+use crate::text::lexer::TokenKind;
+
+/// An argument of a region's entry block that the op's own syntax names.
+#[derive(Clone)]
+pub struct RegionArgument {
+    /// Its type.
+    pub ty: Type,
+    /// The dictionary after its type, where the syntax allows one.
+    pub attrs: Vec<NamedAttr>,
+    name: UnresolvedOperand,
+    location: Option<TrailingLocation>,
+}
+
+impl RegionArgument {
+    /// Its name as it was written, for [`OpParser::operand_name`].
+    pub fn name(&self) -> UnresolvedOperand {
+        self.name
+    }
+}
+
+impl OpParser<'_> {
+    /// Reads `%name`, an argument of type `ty`. Change the type later if it comes later in the syntax.
+    pub fn argument(&mut self, ty: Type) -> Result<RegionArgument> {
+        let name = self.value_name()?;
+        Ok(RegionArgument { ty, attrs: Vec::new(), name, location: self.trailing_location()? })
+    }
+
+    /// Reads `%name: type`, and a dictionary after it if `with_attrs`.
+    pub fn typed_argument(&mut self, with_attrs: bool) -> Result<RegionArgument> {
+        let name = self.value_name()?;
+        self.expect(":")?;
+        let ty = self.ty()?;
+        let attrs = if with_attrs { self.optional_attr_dict()? } else { Vec::new() };
+        Ok(RegionArgument { ty, attrs, name, location: self.trailing_location()? })
+    }
+
+    /// Whether `%name` is next.
+    pub fn peek_value(&self) -> bool {
+        self.at(TokenKind::Percent)
+    }
+
+    /// Reads `{ … }`, whose entry block has the `arguments`; with none, it may have a label of its own.
+    pub fn region(&mut self, arguments: &[RegionArgument]) -> Result<Region> {
+        let (depth, most) = (self.blocks.len(), self.options.limits.region_nesting);
+        if depth > most {
+            return Err(self.past_limit(message!("regions nest more than {most} deep"), "region_nesting"));
+        }
+        self.expect("{")?;
+        let region = Region::new(self.ir);
+        if !arguments.is_empty() || !self.peek("}") {
+            let outer_names = self.values.len();
+            self.blocks.push(Default::default());
+            deeper(depth, || self.region_body(region, arguments))?;
+            self.close_block_scope()?;
+            self.values.truncate(outer_names);
+        }
+        self.expect("}")?;
+        Ok(region)
+    }
+
+    /// Like [`region`](Self::region), and ends it in the op's implicit terminator where that was left out.
+    pub fn terminated_region(&mut self, arguments: &[RegionArgument]) -> Result<Region> {
+        let region = self.region(arguments)?;
+        if let Some(def) = self.current.def {
+            def.info().ensure_terminator(self.ir, region, self.current.location)?;
+        }
+        Ok(region)
+    }
+
+    /// Reads `^name`. The block may be defined further down.
+    pub fn successor(&mut self) -> Result<Block> {
+        let position = self.position();
+        let Some(name) = self.take(TokenKind::Caret) else {
+            return Err(self.expected("a block, such as '^bb1'"));
+        };
+        let Some(scope) = self.blocks.last_mut() else { return Err(self.error("no region is open")) };
+        Ok(scope.entry(name).or_insert_with(|| (Block::new(self.ir), position)).0)
+    }
+
+    /// Whether `^name` is next.
+    pub fn peek_successor(&self) -> bool {
+        self.at(TokenKind::Caret)
+    }
+
+    fn region_body(&mut self, region: Region, arguments: &[RegionArgument]) -> Result {
+        if !self.at(TokenKind::Caret) {
+            let entry = Block::new(self.ir);
+            entry.move_to_end(self.ir, region);
+            arguments.iter().try_for_each(|argument| self.add_argument(entry, argument))?;
+            self.block_body(entry)?;
+        } else if !arguments.is_empty() {
+            return Err(
+                self.error("the op has named this region's arguments, so its first block takes no label")
+            );
+        }
+        while !self.at(TokenKind::RBrace) {
+            let block = self.block_label(region)?;
+            self.block_body(block)?;
+        }
+        Ok(())
+    }
+
+    fn block_label(&mut self, region: Region) -> Result<Block> {
+        let (position, name) = (self.position(), self.spelling());
+        let block = self.successor()?;
+        let earlier = self.blocks.last_mut().and_then(|scope| scope.insert(name, (block, position)));
+        if let Some((_, first)) = earlier.filter(|_| block.region(self.ir).is_some()) {
+            let error = self.error_at(position, message!("redefinition of block '{name}'"));
+            return Err(error.note_at(self.location_at(first), "it was first defined here"));
+        }
+        block.move_to_end(self.ir, region);
+        if self.peek("(") {
+            self.delimited("(", ")", |p| {
+                p.typed_argument(false).and_then(|argument| p.add_argument(block, &argument))
+            })?;
+        }
+        self.expect(":")?;
+        Ok(block)
+    }
+
+    fn block_body(&mut self, block: Block) -> Result {
+        while !matches!(self.token.kind, TokenKind::Caret | TokenKind::RBrace) {
+            self.operation(block)?;
+        }
+        Ok(())
+    }
+
+    fn add_argument(&mut self, block: Block, argument: &RegionArgument) -> Result {
+        let location = self.location_at(argument.name.position());
+        let value = block.add_argument(self.ir, argument.ty, location);
+        self.locate_at(Located::Argument(value), argument.location);
+        self.define(self.spelling_of(argument.name), value, 1)
+    }
+
+    /// Reports each block of the innermost region that was named and never defined.
+    pub(super) fn close_block_scope(&mut self) -> Result {
+        let scope = self.blocks.pop().unwrap_or_default();
+        let undefined = scope.into_iter().filter(|(_, (block, _))| block.region(self.ir).is_none());
+        let mut undefined: Vec<_> = undefined.map(|(name, (_, position))| (position, name)).collect();
+        undefined.sort_unstable();
+        let errors = undefined
+            .into_iter()
+            .map(|(at, name)| self.error_at(at, message!("reference to an undefined block '{name}'")));
+        Diagnostic::all(errors)
+    }
+}

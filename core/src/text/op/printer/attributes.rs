@@ -1,0 +1,80 @@
+//! An op's attribute dictionaries.
+
+use super::OpPrinter;
+use crate::ir::{Attribute, Inherent, NamedAttr};
+use crate::text::op::properties::{Property, properties};
+
+impl OpPrinter<'_> {
+    /// Writes ` {…}` with the op's attributes but for the `elided` ones and segment sizes, if any are left.
+    pub fn op_attrs(&mut self, elided: &[&str]) {
+        self.attrs_but(" {", elided);
+    }
+
+    /// Like [`op_attrs`](Self::op_attrs), as ` attributes {…}`.
+    pub fn op_attrs_with_keyword(&mut self, elided: &[&str]) {
+        self.attrs_but(" attributes {", elided);
+    }
+
+    fn attrs_but(&mut self, open: &str, elided: &[&str]) {
+        let (op, ir) = (self.op, self.ir);
+        let inherent = op.info(ir).map_or(&[][..], properties).iter().copied();
+        let inherent =
+            inherent.filter(|(name, kind)| matches!(kind, Inherent::Field(_)) && !elided.contains(name));
+        let discardable = op.discardable_attrs(ir).iter().copied();
+        self.entries(
+            open,
+            inherent,
+            discardable.filter(|attr| !elided.contains(&attr.name.text(ir).as_str())),
+            "}",
+        );
+    }
+
+    /// Writes those of `inherent` that the op has, and `discardable`, merged by name. Writes nothing for none.
+    #[inline]
+    pub(in crate::text::op) fn entries(
+        &mut self,
+        open: &str,
+        inherent: impl Iterator<Item = Property>,
+        discardable: impl Iterator<Item = NamedAttr>,
+        close: &str,
+    ) {
+        let (op, ir) = (self.op, self.ir);
+        let is_set = |(_, kind): &Property| !matches!(*kind, Inherent::Field(field) if op.inherent_slots(ir)[field].is_none());
+        let (mut inherent, mut discardable) = (inherent.filter(is_set).peekable(), discardable.peekable());
+        let mut separator = open;
+        while inherent.peek().is_some() || discardable.peek().is_some() {
+            self.write(std::mem::replace(&mut separator, ", "));
+            let bound = discardable.peek().map(|attr| attr.name.text(ir).as_bytes());
+            match inherent.next_if(|(name, _)| bound.is_none_or(|bound| name.as_bytes() < bound)) {
+                Some(property) => self.property(property),
+                None => discardable.next().into_iter().for_each(|attr| self.named_attr(attr)),
+            }
+        }
+        if separator == ", " {
+            self.write(close);
+        }
+    }
+
+    fn property(&mut self, (name, kind): Property) {
+        let (parts, segments) = (self.op.parts(self.ir), self.op.segments(self.ir));
+        let (info, def) = (parts.info, parts.def());
+        self.keyword_or_string(name);
+        let lengths = match kind {
+            Inherent::Field(field) => {
+                if let Some(value) = parts.attr(field).filter(|&value| value != Attribute::UNIT) {
+                    self.write(" = ");
+                    self.attribute(value);
+                }
+                return;
+            }
+            Inherent::OperandSegments => &segments[..def.operands.len()],
+            Inherent::ResultSegments => {
+                &segments[info.operand_layout.stored(def.operands)..][..def.results.len()]
+            }
+            Inherent::ListLengths(field) => &segments[info.list_lengths(field, segments)],
+        };
+        self.write(if lengths.is_empty() { " = array<i32" } else { " = array<i32: " });
+        self.list(lengths, |p, &length| p.unsigned(length.into()));
+        self.write(">");
+    }
+}

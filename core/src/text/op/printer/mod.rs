@@ -1,0 +1,172 @@
+//! The printer of ops, blocks and regions.
+
+mod attributes;
+mod file;
+mod numbering;
+mod operation;
+mod regions;
+
+pub use numbering::Names;
+pub use regions::RegionStyle;
+
+use std::io;
+
+use crate::ir::{Block, DialectDef, Ir, Op, Value};
+use crate::text::Printer;
+use numbering::{Numbering, Spelling};
+
+/// Writes an op's own syntax: all that follows its name, starting with any space.
+///
+/// It derefs to the [`Printer`] of tokens, types and attributes. The op has been verified.
+pub struct OpPrinter<'a> {
+    printer: Printer<'a>,
+    ir: &'a Ir,
+    numbering: &'a Numbering,
+    generic: bool,
+    /// The op that is being written.
+    op: Op,
+    /// Whether that op's own syntax has given up.
+    gave_up: bool,
+    default_dialect: Option<&'static DialectDef>,
+    indent: usize,
+    depth: usize,
+    /// Takes the text in pieces; without one, it all stays in the printer.
+    sink: Option<&'a mut (dyn io::Write + Send)>,
+    /// How many bytes went to the sink.
+    flushed: usize,
+    failure: Option<io::Error>,
+}
+
+impl<'a> OpPrinter<'a> {
+    /// The IR that is being written.
+    #[inline]
+    pub fn ir(&self) -> &'a Ir {
+        self.ir
+    }
+
+    /// Has the op written in generic form instead, since its own syntax can't express it.
+    /// Call it before writing any region.
+    pub fn fall_back_to_generic(&mut self) {
+        self.gave_up = true;
+    }
+
+    /// Writes the name of a value.
+    #[inline]
+    pub fn operand(&mut self, value: Value) {
+        match self.numbering.value(value) {
+            Spelling::Member(index) => {
+                let member = self.numbering.member(index);
+                self.spell(member.group);
+                self.write("#");
+                self.unsigned(member.position.into());
+            }
+            spelling => self.spell(spelling),
+        }
+    }
+
+    /// Writes the names of values, with commas between them.
+    #[inline]
+    pub fn operands(&mut self, values: &[Value]) {
+        self.list(values, |p, &value| p.operand(value));
+    }
+
+    /// Writes the types of values, with commas between them.
+    #[inline]
+    pub fn types_of(&mut self, values: &[Value]) {
+        self.list(values, |p, value| p.printer.ty(value.ty(p.ir)));
+    }
+
+    /// Writes `%a, %b : i32, f32`, or nothing for no values.
+    pub fn typed_operands(&mut self, values: &[Value]) {
+        if !values.is_empty() {
+            self.operands(values);
+            self.write(" : ");
+            self.types_of(values);
+        }
+    }
+
+    /// Writes `(input types) -> output types`.
+    pub fn functional_type(&mut self, inputs: &[Value], outputs: &[Value]) {
+        self.write("(");
+        self.types_of(inputs);
+        self.write(") -> ");
+        let outputs: smallvec::SmallVec<[_; 4]> = outputs.iter().map(|value| value.ty(self.ir)).collect();
+        self.result_types(&outputs);
+    }
+
+    /// Writes the name of a block.
+    pub fn successor(&mut self, block: Block) {
+        match self.numbering.block(block) {
+            Some(number) => {
+                self.write("^bb");
+                self.unsigned(number.into());
+            }
+            None => self.write("^INVALIDBLOCK"),
+        }
+    }
+
+    /// Starts a new line at the op's indentation.
+    pub fn newline(&mut self) {
+        self.write("\n");
+        self.pad();
+    }
+
+    /// Runs `print` with the indentation one step deeper.
+    pub fn indented(&mut self, print: impl FnOnce(&mut Self)) {
+        self.indent += 2;
+        print(self);
+        self.indent -= 2;
+    }
+
+    /// Calls `print` for each item, with `, ` between them.
+    #[inline]
+    pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.write(", ");
+            }
+            print(self, item);
+        }
+    }
+
+    #[inline]
+    fn pad(&mut self) {
+        let end = self.printer.out.len() + self.indent;
+        self.printer.out.resize(end, b' ');
+    }
+
+    #[inline]
+    fn spell(&mut self, spelling: Spelling) {
+        match spelling {
+            Spelling::Number(number) => {
+                self.write("%");
+                self.unsigned(number.into());
+            }
+            Spelling::Argument(number) => {
+                self.write("%arg");
+                self.unsigned(number.into());
+            }
+            Spelling::Named(index) => {
+                self.write("%");
+                self.printer.out.extend_from_slice(self.numbering.name(index));
+            }
+            Spelling::Unknown | Spelling::Member(_) => self.write("<<UNKNOWN SSA VALUE>>"),
+        }
+    }
+}
+
+impl<'a> std::ops::Deref for OpPrinter<'a> {
+    type Target = Printer<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Printer<'a> {
+        &self.printer
+    }
+}
+
+impl std::ops::DerefMut for OpPrinter<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.printer
+    }
+}
