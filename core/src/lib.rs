@@ -19,6 +19,13 @@ pub use ir::*;
 pub use odessa_macros::{
     attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, type_def, type_trait,
 };
+#[cfg(feature = "opt")]
+pub mod tools;
+
+pub use ir::*;
+pub use odessa_macros::{attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, type_def, type_trait};
+#[cfg(feature = "opt")]
+pub use tools::opt_main;
 
 #[doc(hidden)]
 pub use odessa_macros::__message;

@@ -49,10 +49,11 @@ impl Nested {
         let mut done: FxHashMap<Nested, Nested> = FxHashMap::default();
         let mut pending = vec![(self, false)];
         while let Some((old, children_done)) = pending.pop() {
+            if done.contains_key(&old) {
+                continue;
+            }
             if children_done {
                 done.insert(old, old.with_children_from(cx, &done)?);
-            } else if done.contains_key(&old) {
-                continue;
             } else if let Some(new) = replacement(old) {
                 let same_sort = std::mem::discriminant(&old) == std::mem::discriminant(&new);
                 ensure!(same_sort, "a type can be replaced only by a type, and an attribute by an attribute");

@@ -127,14 +127,14 @@ impl Parser<'_> {
         let (position, is_float) = (Position(number.token.start), number.token.kind == TokenKind::Float);
         let ty = self.trailing_type(ty, if is_float { Type::F64 } else { Type::I64 })?;
         if let Some(format) = ty.float_format(self.cx) {
-            return Ok(Attribute::intern(self.cx, FloatAttr { ty, value: self.to_float(number, format)? }));
+            return Ok(Attribute::intern(self.cx, FloatAttr { ty, value: self.float_value(number, format)? }));
         }
         if is_float {
             // MLIR reports this at the next token, and tools compare lines.
             return Err(self.error(message!("a float needs a float type, found {ty}")));
         }
         let range = self.integer_range(position, ty)?;
-        Ok(Attribute::intern(self.cx, IntegerAttr { ty, value: self.to_int(number, range)? }))
+        Ok(Attribute::intern(self.cx, IntegerAttr { ty, value: self.int_value(number, range)? }))
     }
 
     fn string_attribute(&mut self, ty: Option<Type>) -> Result<Attribute> {

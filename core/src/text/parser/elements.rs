@@ -85,7 +85,7 @@ impl Parser<'_> {
             Conversion::Bit(_) if self.at(TokenKind::Bare) => data.push(self.boolean()?.into()),
             Conversion::Int(range) | Conversion::Bit(range) => {
                 let number = self.number()?;
-                self.to_int(number, range)?.write_le_bytes(data);
+                self.int_value(number, range)?.write_le_bytes(data);
             }
         }
         Ok(())

@@ -72,7 +72,7 @@ impl Parser<'_> {
     pub fn int(&mut self, ty: Type) -> Result<Int> {
         let range = self.integer_range(self.position(), ty)?;
         let number = self.number()?;
-        self.to_int(number, range)
+        self.int_value(number, range)
     }
 
     /// Reads `true` or `false`.
@@ -88,7 +88,7 @@ impl Parser<'_> {
     /// Reads a float: a decimal with a point, or its bits in hexadecimal.
     pub fn float(&mut self, format: FloatFormat) -> Result<Float> {
         let number = self.number()?;
-        self.to_float(number, format)
+        self.float_value(number, format)
     }
 
     #[inline]
@@ -115,7 +115,7 @@ impl Parser<'_> {
         Ok(IntegerRange { ty, width, signedness: ty.signedness(self.cx).unwrap_or(Signedness::Signed) })
     }
 
-    pub(super) fn to_int(&mut self, number: Number, range: IntegerRange) -> Result<Int> {
+    pub(super) fn int_value(&mut self, number: Number, range: IntegerRange) -> Result<Int> {
         let (position, IntegerRange { ty, width, signedness }) = (Position(number.token.start), range);
         if number.token.kind != TokenKind::Integer {
             return Err(self.error_at(position, message!("expected an integer for {ty}, found a float")));
@@ -134,7 +134,7 @@ impl Parser<'_> {
 
     /// As in MLIR, a decimal is rounded to `f64` first.
     #[inline]
-    pub(super) fn to_float(&self, Number { negative, token }: Number, format: FloatFormat) -> Result<Float> {
+    pub(super) fn float_value(&self, Number { negative, token }: Number, format: FloatFormat) -> Result<Float> {
         let (spelling, name) = (self.spelling_of(token), format.name());
         let problem = match (token.kind, spelling.starts_with("0x")) {
             _ if negative && !format.is_signed() => message!("'{name}' has no negative values"),

@@ -1,0 +1,219 @@
+//! The opt tool: reads MLIR text, verifies it and prints it.
+
+mod args;
+mod expectations;
+mod output;
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::error;
+use crate::ir::{Context, Diagnostic, Ir, Op, Result};
+use crate::text::{self, PrintOptions, Source};
+use args::Options;
+use output::OutputFile;
+
+const SPLIT_MARKER: &str = "// -----";
+
+/// How a run of the tool ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Status 0.
+    Success = 0,
+    /// Status 1: the input is invalid, or a file can't be read or written.
+    Failure = 1,
+    /// Status 2: the command line is wrong.
+    Usage = 2,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> ExitCode {
+        ExitCode::from(exit as u8)
+    }
+}
+
+/// What [`run_opt`] has in place of the standard streams.
+pub struct Streams<'a> {
+    /// Read if the arguments name no input file.
+    pub input: &'a mut dyn Read,
+    /// Gets the IR, if the arguments name no output file.
+    pub output: &'a mut dyn Write,
+    /// Gets the diagnostics.
+    pub errors: &'a mut dyn Write,
+}
+
+/// The `main` of an opt tool for every dialect that is linked into the program.
+pub fn opt_main() -> ExitCode {
+    let mut args = std::env::args_os();
+    let path = args.next().unwrap_or_default();
+    let program = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
+    let streams =
+        Streams { input: &mut io::stdin(), output: &mut io::stdout().lock(), errors: &mut io::stderr() };
+    run(&program, args, streams, true).into()
+}
+
+/// Runs the tool inside this process, on the arguments that follow the program's name.
+///
+/// ```
+/// use odessa::tools::{Exit, Streams, run_opt};
+///
+/// let (mut output, mut errors) = (Vec::new(), Vec::new());
+/// let streams = Streams { input: &mut "module {}".as_bytes(), output: &mut output, errors: &mut errors };
+/// assert_eq!(run_opt(["--mlir-print-op-generic"], streams), Exit::Success);
+/// assert!(output.starts_with(b"\"builtin.module\"()"));
+/// ```
+pub fn run_opt(args: impl IntoIterator<Item: Into<OsString>>, streams: Streams<'_>) -> Exit {
+    run("opt", args.into_iter().map(Into::into), streams, false)
+}
+
+fn run(
+    program: &str,
+    args: impl Iterator<Item = OsString>,
+    streams: Streams<'_>,
+    ends_process: bool,
+) -> Exit {
+    let Streams { input, output, errors } = streams;
+    let options = match Options::parse(args) {
+        Ok(options) => options,
+        Err(problem) => {
+            // If even the errors can't be written, the status is all that is left to tell.
+            let _ = writeln!(errors, "error: {problem}\n`{program} --help` lists the options.");
+            return Exit::Usage;
+        }
+    };
+    let mut driver = Driver { options: &options, errors, failed: false, ends_process };
+    match driver.run(program, input, output) {
+        Ok(()) => {}
+        Err(Stop::Problem(problem)) => driver.fail(&format!("{problem}\n")),
+        Err(Stop::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => {}
+        Err(Stop::Output(cause)) => {
+            let target =
+                options.output.as_ref().map_or("the output".into(), |path| format!("'{}'", path.display()));
+            driver.fail(&format!("error: can't write {target}: {cause}\n"));
+        }
+    }
+    if driver.failed { Exit::Failure } else { Exit::Success }
+}
+
+/// Why the tool can't go on to the next part of its input.
+enum Stop {
+    Problem(Diagnostic),
+    Output(io::Error),
+}
+
+impl From<io::Error> for Stop {
+    fn from(cause: io::Error) -> Stop {
+        Stop::Output(cause)
+    }
+}
+
+struct Driver<'a> {
+    options: &'a Options,
+    errors: &'a mut dyn Write,
+    failed: bool,
+    /// If so, the IR is left for the system to free, which is quicker.
+    ends_process: bool,
+}
+
+impl Driver<'_> {
+    fn run(&mut self, program: &str, input: &mut dyn Read, output: &mut dyn Write) -> Result<(), Stop> {
+        let cx = Context::try_new().map_err(Stop::Problem)?;
+        if let Some(text) = self.information(program, &cx) {
+            output.write_all(text.as_bytes())?;
+            return Ok(output.flush()?);
+        }
+        let source = self.read(&cx, input).map_err(|problem| Stop::Problem(problem.in_context(&cx)))?;
+        let Some(path) = &self.options.output else { return self.process_all(&cx, &source, output) };
+        let mut output = OutputFile::create(path)?;
+        self.process_all(&cx, &source, &mut output.file)?;
+        if !self.failed {
+            output.commit()?;
+        }
+        Ok(())
+    }
+
+    /// The answer to an option that needs no input.
+    fn information(&self, program: &str, cx: &Context) -> Option<String> {
+        if self.options.help {
+            Some(args::help(program))
+        } else if self.options.version {
+            Some(format!("{program} (Odessa {})\n", env!("CARGO_PKG_VERSION")))
+        } else if self.options.show_dialects {
+            let names: Vec<_> = cx.dialects().iter().map(|dialect| dialect.name).collect();
+            Some(format!("Available Dialects: {}\n", names.join(",")))
+        } else {
+            None
+        }
+    }
+
+    fn read(&self, cx: &Context, input: &mut dyn Read) -> Result<Source> {
+        if let Some(path) = &self.options.input {
+            return Source::read(cx, path);
+        }
+        let mut bytes = Vec::new();
+        input.read_to_end(&mut bytes).map_err(|cause| error!("can't read the input: {cause}"))?;
+        Source::from_bytes(cx, "<stdin>", bytes)
+    }
+
+    fn process_all(&mut self, cx: &Context, source: &Source, output: &mut dyn Write) -> Result<(), Stop> {
+        if !self.options.split_input_file {
+            self.process(cx, source, output)?;
+            return Ok(output.flush()?);
+        }
+        for (index, part) in source.split(SPLIT_MARKER).iter().enumerate() {
+            if index > 0 {
+                writeln!(output, "{SPLIT_MARKER}")?;
+            }
+            // A context for each part, so that the names of their resources don't clash.
+            self.process(&Context::try_new().map_err(Stop::Problem)?, part, output)?;
+        }
+        Ok(output.flush()?)
+    }
+
+    fn process(&mut self, cx: &Context, source: &Source, output: &mut dyn Write) -> io::Result<()> {
+        let (mut ir, mut print, mut diagnostics) = (Ir::new(cx), self.options.print.clone(), Vec::new());
+        let top = self.load(&mut ir, source, &mut print, &mut diagnostics);
+        diagnostics.extend(top.as_ref().err().cloned());
+        if !self.options.verify_diagnostics {
+            diagnostics.iter().for_each(|diagnostic| self.report(&diagnostic.render(cx, Some(source))));
+            self.failed |= top.is_err();
+        } else if let Err(mismatch) = expectations::verify(cx, source, &diagnostics) {
+            self.fail(&mismatch.render(cx, Some(source)));
+        }
+        if let Ok(top) = top {
+            text::write_file(top, &ir, &print, output)?;
+            writeln!(output)?;
+        }
+        if self.ends_process && !self.options.split_input_file {
+            std::mem::forget(ir);
+        }
+        Ok(())
+    }
+
+    /// The verified IR of `source`.
+    fn load(
+        &self,
+        ir: &mut Ir,
+        source: &Source,
+        print: &mut PrintOptions,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Op> {
+        let parsed = text::parse_file(ir, source, &self.options.parse)?;
+        warnings.extend(parsed.warnings);
+        print.external_resources = parsed.external_resources;
+        parsed.op.verify(ir)?;
+        Ok(parsed.op)
+    }
+
+    fn report(&mut self, text: &str) {
+        // If even the errors can't be written, the status is all that is left to tell.
+        let _ = self.errors.write_all(text.as_bytes());
+    }
+
+    fn fail(&mut self, text: &str) {
+        self.failed = true;
+        self.report(text);
+    }
+}
