@@ -12,6 +12,8 @@ pub mod interfaces;
 pub mod ir;
 pub mod prelude;
 pub mod text;
+#[cfg(feature = "opt")]
+pub mod tools;
 pub mod traits;
 mod verifier;
 
@@ -19,11 +21,6 @@ pub use ir::*;
 pub use odessa_macros::{
     attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, type_def, type_trait,
 };
-#[cfg(feature = "opt")]
-pub mod tools;
-
-pub use ir::*;
-pub use odessa_macros::{attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, type_def, type_trait};
 #[cfg(feature = "opt")]
 pub use tools::opt_main;
 

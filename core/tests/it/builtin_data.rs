@@ -33,7 +33,8 @@ fn threads_get_the_same_handles() {
 #[test]
 fn compatible_shapes() {
     let cx = &Context::new();
-    let compatible = |texts: &[&str]| Type::all_have_compatible_shapes(cx, texts.iter().map(|text| ty(cx, text)));
+    let compatible =
+        |texts: &[&str]| Type::all_have_compatible_shapes(cx, texts.iter().map(|text| ty(cx, text)));
     assert!(compatible(&["tensor<?x2xi1>", "tensor<*xf32>", "memref<3x?xi8>"]));
     assert!(!compatible(&["tensor<?xi1>", "tensor<2xi1>", "tensor<3xi1>"]));
     assert!(!compatible(&["i1", "tensor<i1>"]));
@@ -48,7 +49,10 @@ fn strides_come_from_any_layout() {
         Some(format!("{:?} + {}", layout.strides, layout.offset))
     };
     assert_eq!(strides("memref<2x?x3xi8>").unwrap(), "[?, 3, 1] + 0");
-    assert_eq!(strides("memref<2x3xi8, affine_map<(i, j)[n] -> ((i * n + j) * 2 + 5)>>").unwrap(), "[?, 2] + 5");
+    assert_eq!(
+        strides("memref<2x3xi8, affine_map<(i, j)[n] -> ((i * n + j) * 2 + 5)>>").unwrap(),
+        "[?, 2] + 5"
+    );
     assert_eq!(strides("memref<2x3xi8, affine_map<(i, j) -> (j, i)>>"), None);
     assert_eq!(strides("memref<4xi8, affine_map<(i) -> (i mod 2)>>"), None);
 }
@@ -56,7 +60,9 @@ fn strides_come_from_any_layout() {
 #[test]
 fn dense_elements_from_numbers() {
     let cx = &Context::new();
-    let dense = |values: &[i64]| Attribute::dense(cx, ty(cx, "tensor<2xi4>"), values.iter().map(|&it| Int::new(4, it)));
+    let dense = |values: &[i64]| {
+        Attribute::dense(cx, ty(cx, "tensor<2xi4>"), values.iter().map(|&it| Int::new(4, it)))
+    };
     let splat = dense(&[-1, -1]).unwrap();
     assert_eq!(splat.get::<DenseElementsAttr>(cx).unwrap().splat(cx), Some(Scalar::Int(Int::new(4, -1))));
     assert_eq!(dense(&[1, 2]).unwrap().display(cx).to_string(), "dense<[1, 2]> : tensor<2xi4>");
@@ -69,7 +75,10 @@ fn replacing_rebuilds_and_verifies_what_holds_the_change() {
     let attr = Attribute::parse(cx, "{a = [(f32) -> vector<2xf32>], b = 1 : i8}").unwrap();
     assert_eq!(attr.walk(cx).filter(|nested| matches!(nested, Nested::Type(_))).count(), 4);
     let replace = |new: Type| attr.replace(cx, |old| (old == Type::F32.into()).then_some(new.into()));
-    assert_eq!(replace(Type::F16).unwrap().display(cx).to_string(), "{a = [(f16) -> vector<2xf16>], b = 1 : i8}");
+    assert_eq!(
+        replace(Type::F16).unwrap().display(cx).to_string(),
+        "{a = [(f16) -> vector<2xf16>], b = 1 : i8}"
+    );
     assert!(replace(Type::NONE).is_err());
 }
 

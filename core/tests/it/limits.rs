@@ -57,7 +57,12 @@ fn nesting_through_aliases_counts() {
 
 #[test]
 fn long_affine_sums() {
-    let sum = |pairs| with_attribute(&format!("affine_map<(i, j) -> (({}i * 4) floordiv 2)>", "i * 2 + j * 2 + ".repeat(pairs)));
+    let sum = |pairs| {
+        with_attribute(&format!(
+            "affine_map<(i, j) -> (({}i * 4) floordiv 2)>",
+            "i * 2 + j * 2 + ".repeat(pairs)
+        ))
+    };
     assert_round_trips(&sum(245));
     assert_refused(&sum(50_000), "affine_depth");
 }
@@ -74,5 +79,7 @@ fn wide_integers() {
     assert_refused(&with_attribute("-1 : i65537"), "integer_width");
     let many = format!("dense<[{}1]> : tensor<50001xi65536>", "0,".repeat(50_000));
     assert_refused(&with_attribute(&many), "alias_expansion");
-    assert!(opt(&[], with_attribute(&format!("{} : i256", "9".repeat(1_000_000)))).2.contains("out of range"));
+    assert!(
+        opt(&[], with_attribute(&format!("{} : i256", "9".repeat(1_000_000)))).2.contains("out of range")
+    );
 }

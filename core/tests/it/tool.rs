@@ -28,7 +28,8 @@ fn mlir_files() {
 #[test]
 fn a_failing_mlir_file_says_which_check_failed() {
     let file = empty_folder("failing").join("test.mlir");
-    std::fs::write(&file, "// RUN: opt %s | \\\n// RUN: FileCheck %s\n// CHECK: module @b\nmodule @a {}").unwrap();
+    std::fs::write(&file, "// RUN: opt %s | \\\n// RUN: FileCheck %s\n// CHECK: module @b\nmodule @a {}")
+        .unwrap();
     let report = check_mlir_file(&file).unwrap_err().to_string();
     assert!(report.contains("test.mlir:3: no match") && report.contains("1 | module @a {"), "{report}");
     std::fs::write(&file, "module {}").unwrap();
@@ -39,7 +40,10 @@ fn a_failing_mlir_file_says_which_check_failed() {
 fn an_error_shows_its_line_with_a_caret() {
     let (exit, output, errors) = opt(&[], "\n\t\"t.é\"() : () -> i3x\n");
     assert_eq!((exit, output.as_str()), (Exit::Failure, ""));
-    assert_eq!(errors, "<stdin>:2:19: error: expected a type, found 'i3x'\n\t\"t.é\"() : () -> i3x\n\t                ^\n");
+    assert_eq!(
+        errors,
+        "<stdin>:2:19: error: expected a type, found 'i3x'\n\t\"t.é\"() : () -> i3x\n\t                ^\n"
+    );
 }
 
 #[test]
@@ -79,8 +83,12 @@ fn what_is_not_utf8_is_named() {
 
 #[test]
 fn split_parts_fail_alone_and_keep_their_line_numbers() {
-    let (exit, output, errors) = opt(&["--split-input-file"], "module @a {}\n// -----\n?\n// -----\nmodule @b {}\n");
-    assert_eq!((exit, output.as_str()), (Exit::Failure, "module @a {\n}\n\n// -----\n// -----\nmodule @b {\n}\n\n"));
+    let (exit, output, errors) =
+        opt(&["--split-input-file"], "module @a {}\n// -----\n?\n// -----\nmodule @b {}\n");
+    assert_eq!(
+        (exit, output.as_str()),
+        (Exit::Failure, "module @a {\n}\n\n// -----\n// -----\nmodule @b {\n}\n\n")
+    );
     assert!(errors.starts_with("<stdin>:3:1: error:") && errors.ends_with("?\n^\n"), "{errors}");
 }
 
@@ -91,7 +99,10 @@ fn diagnostics_are_verified_both_ways() {
     assert_eq!(verify("#a = #b\n// expected-error-re @above {{alias '{{.*}}'}}").0, Exit::Success);
     let (exit, _, errors) = verify("#a = #b // expected-error {{other}}");
     assert_eq!(exit, Exit::Failure);
-    assert!(errors.contains("unexpected error: undefined") && errors.contains("\"other\" was not produced"), "{errors}");
+    assert!(
+        errors.contains("unexpected error: undefined") && errors.contains("\"other\" was not produced"),
+        "{errors}"
+    );
 }
 
 #[test]
@@ -120,7 +131,10 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
     }
     let run = |kind| {
         let mut errors = Vec::new();
-        let exit = run_opt(["-"], Streams { input: &mut io::empty(), output: &mut Failing(kind), errors: &mut errors });
+        let exit = run_opt(
+            ["-"],
+            Streams { input: &mut io::empty(), output: &mut Failing(kind), errors: &mut errors },
+        );
         (exit, String::from_utf8(errors).unwrap())
     };
     assert_eq!(run(io::ErrorKind::BrokenPipe), (Exit::Success, String::new()));

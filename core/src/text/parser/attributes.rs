@@ -127,7 +127,10 @@ impl Parser<'_> {
         let (position, is_float) = (Position(number.token.start), number.token.kind == TokenKind::Float);
         let ty = self.trailing_type(ty, if is_float { Type::F64 } else { Type::I64 })?;
         if let Some(format) = ty.float_format(self.cx) {
-            return Ok(Attribute::intern(self.cx, FloatAttr { ty, value: self.float_value(number, format)? }));
+            return Ok(Attribute::intern(
+                self.cx,
+                FloatAttr { ty, value: self.float_value(number, format)? },
+            ));
         }
         if is_float {
             // MLIR reports this at the next token, and tools compare lines.

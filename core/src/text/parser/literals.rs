@@ -134,7 +134,11 @@ impl Parser<'_> {
 
     /// As in MLIR, a decimal is rounded to `f64` first.
     #[inline]
-    pub(super) fn float_value(&self, Number { negative, token }: Number, format: FloatFormat) -> Result<Float> {
+    pub(super) fn float_value(
+        &self,
+        Number { negative, token }: Number,
+        format: FloatFormat,
+    ) -> Result<Float> {
         let (spelling, name) = (self.spelling_of(token), format.name());
         let problem = match (token.kind, spelling.starts_with("0x")) {
             _ if negative && !format.is_signed() => message!("'{name}' has no negative values"),

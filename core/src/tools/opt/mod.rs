@@ -10,10 +10,12 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::error;
-use crate::ir::{Context, Diagnostic, Ir, Op, Result};
-use crate::text::{self, PrintOptions, Source};
+use crate::ir::{Context, Diagnostic, Ir, Result};
+use crate::text::{Parsed, PrintOptions, Source};
 use args::Options;
 use output::OutputFile;
+
+type Output<'a> = dyn Write + Send + 'a;
 
 const SPLIT_MARKER: &str = "// -----";
 
@@ -39,7 +41,7 @@ pub struct Streams<'a> {
     /// Read if the arguments name no input file.
     pub input: &'a mut dyn Read,
     /// Gets the IR, if the arguments name no output file.
-    pub output: &'a mut dyn Write,
+    pub output: &'a mut (dyn Write + Send),
     /// Gets the diagnostics.
     pub errors: &'a mut dyn Write,
 }
@@ -49,8 +51,7 @@ pub fn opt_main() -> ExitCode {
     let mut args = std::env::args_os();
     let path = args.next().unwrap_or_default();
     let program = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
-    let streams =
-        Streams { input: &mut io::stdin(), output: &mut io::stdout().lock(), errors: &mut io::stderr() };
+    let streams = Streams { input: &mut io::stdin(), output: &mut io::stdout(), errors: &mut io::stderr() };
     run(&program, args, streams, true).into()
 }
 
@@ -118,7 +119,7 @@ struct Driver<'a> {
 }
 
 impl Driver<'_> {
-    fn run(&mut self, program: &str, input: &mut dyn Read, output: &mut dyn Write) -> Result<(), Stop> {
+    fn run(&mut self, program: &str, input: &mut dyn Read, output: &mut Output<'_>) -> Result<(), Stop> {
         let cx = Context::try_new().map_err(Stop::Problem)?;
         if let Some(text) = self.information(program, &cx) {
             output.write_all(text.as_bytes())?;
@@ -157,7 +158,7 @@ impl Driver<'_> {
         Source::from_bytes(cx, "<stdin>", bytes)
     }
 
-    fn process_all(&mut self, cx: &Context, source: &Source, output: &mut dyn Write) -> Result<(), Stop> {
+    fn process_all(&mut self, cx: &Context, source: &Source, output: &mut Output<'_>) -> Result<(), Stop> {
         if !self.options.split_input_file {
             self.process(cx, source, output)?;
             return Ok(output.flush()?);
@@ -172,39 +173,31 @@ impl Driver<'_> {
         Ok(output.flush()?)
     }
 
-    fn process(&mut self, cx: &Context, source: &Source, output: &mut dyn Write) -> io::Result<()> {
-        let (mut ir, mut print, mut diagnostics) = (Ir::new(cx), self.options.print.clone(), Vec::new());
-        let top = self.load(&mut ir, source, &mut print, &mut diagnostics);
-        diagnostics.extend(top.as_ref().err().cloned());
+    fn process(&mut self, cx: &Context, source: &Source, output: &mut Output<'_>) -> io::Result<()> {
+        let mut ir = Ir::new(cx);
+        let parsed = ir.parse_source(source, &self.options.parse);
+        let diagnostics = match &parsed {
+            Ok(parsed) => &parsed.warnings[..],
+            Err(error) => std::slice::from_ref(error),
+        };
         if !self.options.verify_diagnostics {
-            diagnostics.iter().for_each(|diagnostic| self.report(&diagnostic.render(cx, Some(source))));
-            self.failed |= top.is_err();
-        } else if let Err(mismatch) = expectations::verify(cx, source, &diagnostics) {
+            if let Err(all) = Diagnostic::all(diagnostics.iter().cloned()) {
+                self.report(&all.render(cx, Some(source)));
+            }
+            self.failed |= parsed.is_err();
+        } else if let Err(mismatch) = expectations::verify(cx, source, diagnostics) {
             self.fail(&mismatch.render(cx, Some(source)));
         }
-        if let Ok(top) = top {
-            text::write_file(top, &ir, &print, output)?;
+        if let Ok(Parsed { module, external_resources, .. }) = parsed {
+            let options =
+                PrintOptions { external_resources, assume_verified: true, ..self.options.print.clone() };
+            module.write_text(&ir, &options, output)?;
             writeln!(output)?;
         }
         if self.ends_process && !self.options.split_input_file {
             std::mem::forget(ir);
         }
         Ok(())
-    }
-
-    /// The verified IR of `source`.
-    fn load(
-        &self,
-        ir: &mut Ir,
-        source: &Source,
-        print: &mut PrintOptions,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Op> {
-        let parsed = text::parse_file(ir, source, &self.options.parse)?;
-        warnings.extend(parsed.warnings);
-        print.external_resources = parsed.external_resources;
-        parsed.op.verify(ir)?;
-        Ok(parsed.op)
     }
 
     fn report(&mut self, text: &str) {
