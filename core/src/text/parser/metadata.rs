@@ -6,32 +6,39 @@ use crate::message;
 use crate::text::ResourceValue;
 use crate::text::lexer::{self, TokenKind};
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     pub(super) fn metadata(&mut self) -> Result {
         self.delimited("{-#", "#-}", |p| {
-            let entry = match p.peek_keyword() {
-                Some("dialect_resources") => Self::dialect_resource,
-                Some("external_resources") => Self::external_resource,
+            let group = match p.peek_keyword() {
+                Some("dialect_resources") => Self::dialect_group,
+                Some("external_resources") => Self::external_group,
                 _ => return Err(p.expected_here("'dialect_resources' or 'external_resources'")),
             };
             p.advance();
-            p.expect(":")?;
-            p.delimited("{", "}", |p| {
-                let group = p.keyword()?;
-                p.expect(":")?;
-                p.delimited("{", "}", |p| entry(p, group)).map(drop)
-            })
-            .map(drop)
+            p.entries(group)
         })
         .map(drop)
     }
 
-    fn dialect_resource(&mut self, dialect: &'a str) -> Result {
-        if dialect != "builtin" {
-            return Err(
-                self.error(message!("only the builtin dialect has resources; found one of '{dialect}'"))
-            );
+    /// Reads `: { entry, … }`.
+    fn entries(&mut self, entry: impl FnMut(&mut Self) -> Result) -> Result {
+        self.expect(":")?;
+        self.delimited("{", "}", entry).map(drop)
+    }
+
+    fn dialect_group(&mut self) -> Result {
+        if !self.eat("builtin") {
+            return Err(self.expected_here("'builtin', the only dialect that has resources"));
         }
+        self.entries(Self::dialect_resource)
+    }
+
+    fn external_group(&mut self) -> Result {
+        let group = self.keyword()?;
+        self.entries(|p| p.external_resource(group))
+    }
+
+    fn dialect_resource(&mut self) -> Result {
         let (position, resource) = (self.position(), self.resource()?);
         self.expect(":")?;
         if resource.blob(self.cx).is_some() {
@@ -44,7 +51,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn external_resource(&mut self, group: &'a str) -> Result {
+    fn external_resource(&mut self, group: &str) -> Result {
         let key = self.keyword_or_string()?;
         self.expect(":")?;
         let value = match self.optional_boolean() {

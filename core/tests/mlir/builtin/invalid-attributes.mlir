@@ -112,3 +112,6 @@
 // -----
 // expected-error @+1 {{expected 'dialect_resources' or 'external_resources'}}
 {-# other: {} #-}
+// -----
+// expected-error @+1 {{the only dialect that has resources}}
+{-# dialect_resources: { other: {} } #-}
