@@ -16,12 +16,9 @@ fn printed(cx: &Context, print: impl FnOnce(&mut Printer<'_>)) -> String {
     String::from_utf8_lossy(&printer.out).into_owned()
 }
 
-fn shortened(mut text: String) -> String {
-    if text.len() > MOST_SHOWN {
-        text.truncate(text.floor_char_boundary(MOST_SHOWN));
-        text.push('…');
-    }
-    text
+fn shortened(text: &str) -> String {
+    let (shown, cut) = text.split_at(text.floor_char_boundary(MOST_SHOWN));
+    format!("{shown}{}", if cut.is_empty() { "" } else { "…" })
 }
 
 impl Type {
@@ -50,9 +47,9 @@ impl Message {
     pub fn render(&self, cx: &Context) -> String {
         let spell = |piece: &Piece| match piece {
             Piece::Text(text) => text.to_string(),
-            Piece::Type(ty) => format!("'{}'", shortened(ty.display(cx).to_string())),
-            Piece::Attribute(attr) => shortened(attr.display(cx).to_string()),
-            Piece::Name(name) => shortened(name.text(cx).to_string()),
+            Piece::Type(ty) => format!("'{}'", shortened(&ty.display(cx).to_string())),
+            Piece::Attribute(attr) => shortened(&attr.display(cx).to_string()),
+            Piece::Name(name) => shortened(name.text(cx)),
         };
         self.pieces().iter().map(spell).collect()
     }
@@ -114,7 +111,7 @@ impl<'a> Renderer<'a> {
                 writeln!(
                     self.out,
                     "<unknown>:0:0: {severity}: {}: {message}",
-                    shortened(other.display(cx).to_string())
+                    shortened(&other.display(cx).to_string())
                 )
             }
         };
@@ -138,7 +135,7 @@ impl<'a> Renderer<'a> {
         let before = if cut.is_empty() { before.to_owned() } else { format!("…{before}") };
         // Control characters in a file must not reach the terminal.
         let visible = |shown: char| if shown.is_control() && shown != '\t' { '\u{FFFD}' } else { shown };
-        self.out.extend(before.chars().chain(shortened(after.to_owned()).chars()).map(visible));
+        self.out.extend(before.chars().chain(shortened(after).chars()).map(visible));
         self.out.push('\n');
         self.out.extend(before.chars().map(|above| if above == '\t' { '\t' } else { ' ' }));
         self.out.push_str("^\n");

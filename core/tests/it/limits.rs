@@ -83,3 +83,18 @@ fn wide_integers() {
         opt(&[], with_attribute(&format!("{} : i256", "9".repeat(1_000_000)))).2.contains("out of range")
     );
 }
+
+#[test]
+fn regions() {
+    let nest = |depth, inner: &str| wrapped("\"t.op\"() ({", inner, "}) : () -> ()", depth);
+    // The deepest of everything at once, right before the regions move to a fresh stack.
+    let sum = format!("affine_map<(i, j) -> ({}i)>", "i * 2 + j * 2 + ".repeat(245));
+    assert_round_trips(&nest(30, &with_attribute(&wrapped("[", &sum, "]", 30))));
+    assert_round_trips(&nest(990, ""));
+    assert_refused(&nest(50_000, ""), "region_nesting");
+}
+
+#[test]
+fn claimed_results() {
+    assert_refused("%r:4000000000 = \"t.op\"() : () -> ()", "results");
+}

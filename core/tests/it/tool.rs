@@ -141,3 +141,10 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
     let (exit, errors) = run(io::ErrorKind::StorageFull);
     assert!(exit == Exit::Failure && errors.starts_with("error: can't write the output"), "{errors}");
 }
+
+#[test]
+fn a_long_line_is_shown_only_around_the_caret() {
+    let (_, _, errors) = opt(&[], format!("#a = [{0}?{0}]", "1, ".repeat(10_000)));
+    let [_, line, caret] = errors.lines().collect::<Vec<_>>()[..] else { panic!("{errors}") };
+    assert!(line.len() < 1000 && line.chars().nth(caret.len() - 1) == Some('?'), "{errors}");
+}
