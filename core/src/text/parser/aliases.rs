@@ -9,7 +9,7 @@ use crate::message;
 use crate::text::lexer::TokenKind;
 
 /// Longer spellings seldom recur, and are not worth looking up.
-const LONGEST_REMEMBERED: usize = 160;
+const LONGEST_REMEMBERED: usize = 200;
 const FREE_EXPANSION_PER_BYTE: usize = 100;
 
 /// What a text stands for, and what spelling it out would count against the limits.
@@ -96,11 +96,16 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Runs `parse` on what comes next, unless the same `name<…>` has been parsed before.
+    /// Runs `parse` on what comes next, unless the text up to `end` has been parsed before.
     ///
-    /// The search for the closing `>` may be fooled: a spelling is remembered only if `parse` stops there.
-    pub(super) fn remembering<H: Handle>(&mut self, parse: impl FnOnce(&mut Self) -> Result<H>) -> Result<H> {
-        let Some(end) = self.likely_end() else { return parse(self) };
+    /// `end` is a guess: a spelling is remembered only if `parse` stops there. No token after such
+    /// an end may change what was parsed.
+    pub(super) fn remembering<H: Handle>(
+        &mut self,
+        end: Option<usize>,
+        parse: impl FnOnce(&mut Self) -> Result<H>,
+    ) -> Result<H> {
+        let Some(end) = end else { return parse(self) };
         let spelling = &self.text[self.token.start..end];
         if let Some(&known) = H::known(self).get(spelling) {
             return self.reuse(known, end);
@@ -112,6 +117,13 @@ impl<'a> Parser<'a> {
         Ok(parsed.value)
     }
 
+    /// Where the first `byte` is, if it is near.
+    pub(super) fn find_nearby(&self, byte: u8) -> Option<usize> {
+        let rest = &self.text.as_bytes()[self.token.start..];
+        memchr::memchr(byte, &rest[..rest.len().min(LONGEST_REMEMBERED)]).map(|at| self.token.start + at)
+    }
+
+    /// Where the `name<…>` that is next seems to end, if that is near.
     pub(super) fn likely_end(&self) -> Option<usize> {
         let rest = self.text.as_bytes().get(self.token.end..).filter(|rest| rest.first() == Some(&b'<'))?;
         let mut open = 0;

@@ -86,13 +86,17 @@ impl Parser<'_> {
             TokenKind::LSquare => {
                 self.nested(|p| Ok(Attribute::array(p.cx, p.delimited("[", "]", Self::attribute)?)))
             }
-            TokenKind::LBrace => self.nested(|p| Attribute::dictionary(p.cx, p.attr_dict()?)),
+            TokenKind::LBrace => self.remembering(self.find_nearby(b'}').map(|brace| brace + 1), |p| {
+                p.nested(|p| Attribute::dictionary(p.cx, p.attr_dict()?))
+            }),
             _ => match self.spelling() {
                 "true" | "false" => self.boolean().map(Attribute::bool),
                 "unit" => self.keyword().map(|_| Attribute::UNIT),
-                "array" => self.remembering(|p| p.after_keyword(Self::dense_array)),
+                "array" => self.remembering(self.likely_end(), |p| p.after_keyword(Self::dense_array)),
                 "strided" => self.after_keyword(Self::strided_layout),
-                "affine_map" => self.remembering(|p| p.after_keyword(Self::affine_map_attribute)),
+                "affine_map" => {
+                    self.remembering(self.likely_end(), |p| p.after_keyword(Self::affine_map_attribute))
+                }
                 "affine_set" => self.after_keyword(Self::integer_set_attribute),
                 "dense" => self.after_keyword(|p| p.dense_elements(ty)),
                 "sparse" => self.after_keyword(|p| p.sparse_elements(ty)),

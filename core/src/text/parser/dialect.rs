@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
         if self.at_alias() {
             return self.alias();
         }
-        self.remembering(|p| {
+        self.remembering(self.likely_end(), |p| {
             let symbol = p.symbol()?;
             let ty = match p.cx.dialect(symbol.dialect) {
                 Some(dialect) => p.registered(&symbol, dialect.types(), None),
@@ -36,13 +36,12 @@ impl<'a> Parser<'a> {
 
     pub(super) fn dialect_attribute(&mut self, expected: Option<Type>) -> Result<Attribute> {
         let position = self.position();
-        let has_no_type = |p: &Self, end| lexer::token_at(p.text.as_bytes(), end).kind != TokenKind::Colon;
+        let has_no_type = |end| lexer::token_at(self.text.as_bytes(), end).kind != TokenKind::Colon;
         let attr = if self.at_alias() {
             self.alias()?
-        } else if expected.is_none() && self.likely_end().is_some_and(|end| has_no_type(self, end)) {
-            self.remembering(|p| p.spelled_out_attribute(None))?
         } else {
-            self.spelled_out_attribute(expected)?
+            let end = self.likely_end().filter(|&end| expected.is_none() && has_no_type(end));
+            self.remembering(end, |p| p.spelled_out_attribute(expected))?
         };
         match (expected, attr.ty(self.cx)) {
             (Some(expected), Some(found)) if expected != found => Err(self.error_at(

@@ -210,7 +210,11 @@ impl<'a> Parser<'a> {
     /// Whether the next token is this punctuation or keyword.
     #[inline]
     pub fn peek(&self, spelling: &str) -> bool {
-        self.text.as_bytes().get(self.token.start..self.token.end) == Some(spelling.as_bytes())
+        match (self.text.as_bytes().get(self.token.start..self.token.end), spelling.as_bytes()) {
+            // Most are one byte, which is not worth a call of `memcmp`.
+            (Some([found]), [wanted]) => found == wanted,
+            (found, wanted) => found == Some(wanted),
+        }
     }
 
     /// Reads this punctuation or keyword, if it is next.

@@ -30,7 +30,12 @@ impl Parser<'_> {
         let keyword = match self.token.kind {
             TokenKind::Bare => self.spelling(),
             TokenKind::Bang => return self.dialect_type().map(Some),
-            TokenKind::LParen => return self.nested(Self::function_type).map(Some),
+            // That of an op in generic form ends its line.
+            TokenKind::LParen => {
+                return self
+                    .remembering(self.find_nearby(b'\n'), |p| p.nested(Self::function_type))
+                    .map(Some);
+            }
             _ => return Ok(None),
         };
         let ty = match keyword {
@@ -148,7 +153,7 @@ impl Parser<'_> {
             let ty = inside(p);
             p.locate(position, ty)
         };
-        self.remembering(|p| p.nested(parse)).map(Some)
+        self.remembering(self.likely_end(), |p| p.nested(parse)).map(Some)
     }
 
     fn complex(&mut self) -> Result<Type> {

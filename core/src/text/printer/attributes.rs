@@ -60,7 +60,7 @@ impl Printer<'_> {
         } else if let Some(FloatAttr { ty, value }) = attr.get(cx) {
             is_default = value.write_literal(&mut self.out) && *ty == Type::F64;
         } else {
-            self.nested(|p| p.compound_attribute(attr));
+            self.keeping(attr.into(), |p| p.compound_attribute(attr));
         }
         if let Some(ty) = attr.ty(cx).filter(|&ty| ty != Type::NONE)
             && (elide == Elide::Never || elide == Elide::Defaults && !is_default)

@@ -16,9 +16,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{PrintOptions, lexer};
 use crate::ir::stack::deeper;
-use crate::ir::{Attribute, BlobResource, Context, Float, Int, Type};
+use crate::ir::{Attribute, BlobResource, Context, Float, Int, Nested};
 use aliases::{Aliases, Collector};
 
+/// Longer texts are spelled out each time, so that nested ones are not stored again and again.
+const LONGEST_KEPT: usize = 256;
 const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
 
 /// Writes tokens, types and attributes for syntax that is written by hand. It adds no spaces of its own.
@@ -34,9 +36,9 @@ pub struct Printer<'a> {
     /// There during the dry run.
     collector: Option<Box<Collector>>,
     aliases: Aliases,
-    /// For each type that has been printed, its place in `type_texts`.
-    printed_types: FxHashMap<Type, Range<usize>>,
-    type_texts: Vec<u8>,
+    /// For each type and compound attribute that has been spelled out, its place in `kept_text`.
+    kept: FxHashMap<Nested, Range<usize>>,
+    kept_text: Vec<u8>,
     distinct_numbers: FxHashMap<Attribute, usize>,
     /// In the order of their first use.
     resources: Vec<BlobResource>,
@@ -53,8 +55,8 @@ impl<'a> Printer<'a> {
             depth: 0,
             collector: None,
             aliases: Aliases::default(),
-            printed_types: FxHashMap::default(),
-            type_texts: Vec::new(),
+            kept: FxHashMap::default(),
+            kept_text: Vec::new(),
             distinct_numbers: FxHashMap::default(),
             resources: Vec::new(),
             seen_resources: FxHashSet::default(),
@@ -173,6 +175,21 @@ impl<'a> Printer<'a> {
             pairs.iter_mut().zip(*bytes).for_each(|(pair, &byte)| *pair = hex_digits(byte));
         }
         self.write("\"");
+    }
+
+    /// Writes what `print` wrote for `value` the first time.
+    #[inline]
+    fn keeping(&mut self, value: Nested, print: impl FnOnce(&mut Self) + Send) {
+        if let Some(text) = self.kept.get(&value) {
+            return self.out.extend_from_slice(&self.kept_text[text.clone()]);
+        }
+        let start = self.out.len();
+        self.nested(print);
+        if self.out.len() - start <= LONGEST_KEPT && !self.is_collecting() {
+            let kept = self.kept_text.len();
+            self.kept_text.extend_from_slice(&self.out[start..]);
+            self.kept.insert(value, kept..self.kept_text.len());
+        }
     }
 
     /// Runs `print` one level deeper, where there is stack enough.

@@ -5,9 +5,6 @@ use crate::ir::{
     Signedness, TupleType, Type, VectorType,
 };
 
-/// Longer texts are spelled out each time, so that nested ones are not stored again and again.
-const LONGEST_KEPT: usize = 256;
-
 /// Types.
 impl Printer<'_> {
     /// Writes a type.
@@ -76,20 +73,8 @@ impl Printer<'_> {
     }
 
     fn other_type(&mut self, ty: Type) {
-        if !self.is_collecting()
-            && let Some(text) = self.printed_types.get(&ty)
-        {
-            return self.out.extend_from_slice(&self.type_texts[text.clone()]);
-        }
-        if self.alias(ty.into(), Elide::Never) {
-            return;
-        }
-        let start = self.out.len();
-        self.nested(|p| p.spell_out_type(ty));
-        if self.out.len() - start <= LONGEST_KEPT {
-            let kept = self.type_texts.len();
-            self.type_texts.extend_from_slice(&self.out[start..]);
-            self.printed_types.insert(ty, kept..self.type_texts.len());
+        if !self.alias(ty.into(), Elide::Never) {
+            self.keeping(ty.into(), |p| p.spell_out_type(ty));
         }
     }
 

@@ -21,3 +21,9 @@
 "t.op"() {a = affine_map<(i)[n] -> (i - (i floordiv 4) * 4, i - (i floordiv n) * n, -7 floordiv 2, -7 mod 2, i floordiv 0)>} : () -> ()
 // CHECK: {a = [affine_map<() -> ()>, affine_set<(d0)[s0] : (-d0 + s0 >= 0, d0 - 3 >= 0, d0 mod 2 == 0)>, affine_set<() : (0 == 0)>]}
 "t.op"() {a = [affine_map<() -> ()>, affine_set<(i)[n] : (i <= n, i >= 3, i mod 2 == 0)>, affine_set<() : ()>]} : () -> ()
+
+// Spellings that start alike are not mistaken for each other.
+// CHECK: {a = [{k = "}"}, {k = "}>"}, {k = {}}, {k = {}, l}, #t.a<">">, #t.a<">"> : i1, #t.a<">">]}
+"t.op"() {a = [{k = "}"}, {k = "}>"}, {k = {}}, {k = {}, l}, #t.a<">">, #t.a<">"> : i1, #t.a<">">]} : () -> ()
+// CHECK: {a = [#t.b<1>, #t.b<1> : i1, #t.b<1>]}
+"t.op"() {a = [#t.b<1>, #t.b<1> : i1, #t.b<1>]} : () -> ()
