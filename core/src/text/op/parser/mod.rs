@@ -8,7 +8,6 @@ mod values;
 
 pub use file::Parsed;
 pub use regions::RegionArgument;
-pub(super) use values::Operands;
 pub use values::UnresolvedOperand;
 
 use smallvec::SmallVec;
