@@ -2,27 +2,35 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+
+use crate::syntax::const_assert;
 
 /// The mistakes found so far.
 #[derive(Default)]
-pub struct Errors(Vec<syn::Error>);
+pub struct Errors(Vec<TokenStream>);
 
 impl Errors {
     /// Reports a mistake that covers `tokens`.
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
-        self.0.push(syn::Error::new_spanned(tokens, message));
+        self.0.push(syn::Error::new_spanned(tokens, message).into_compile_error());
+    }
+
+    /// Reports a mistake at `import`, unless that has failed and so has rustc's own error. A constant that
+    /// names a failed import is not evaluated.
+    pub fn unless_unresolved(&mut self, import: &Ident, message: &str) {
+        self.0.push(const_assert(import.span(), &quote!({ let _ = #import; false }), message));
     }
 
     /// Reports a mistake of the declaration as a whole, at its attribute.
     pub fn at_attribute(&mut self, message: impl Display) {
-        self.0.push(syn::Error::new(Span::call_site(), message));
+        self.0.push(syn::Error::new(Span::call_site(), message).into_compile_error());
     }
 
     /// Keeps the error of `result`, and gives its value otherwise.
     pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
-        result.map_err(|error| self.0.push(error)).ok()
+        result.map_err(|error| self.0.push(error.into_compile_error())).ok()
     }
 
     /// How many mistakes there are. Comparing two counts tells whether a step found any.
@@ -32,12 +40,12 @@ impl Errors {
 
     /// Takes out the last mistake, as a `compile_error!`.
     pub fn pop(&mut self) -> Option<TokenStream> {
-        self.0.pop().map(syn::Error::into_compile_error)
+        self.0.pop()
     }
 
     /// A `compile_error!` for each mistake.
     pub fn into_tokens(self) -> TokenStream {
-        self.0.into_iter().map(syn::Error::into_compile_error).collect()
+        self.0.into_iter().collect()
     }
 }
 

@@ -1,8 +1,8 @@
 //! The item under an attribute, and what stands in for it when it can't be expanded.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
-use syn::{Attribute, Data, DeriveInput, Fields, Generics, Visibility};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Attribute, Data, DeriveInput, Fields, Generics, Path, Type, Visibility};
 
 use crate::errors::Errors;
 use crate::syntax::reject_cfg;
@@ -27,7 +27,7 @@ impl Struct {
         };
         let before = errors.count();
         let mut fields = Vec::new();
-        let mut wrong_item = |keyword: &dyn quote::ToTokens, found| {
+        let mut wrong_item = |keyword: &dyn ToTokens, found| {
             errors.at(keyword, format!("`#[{attribute}]` goes on a struct, not on {found}"));
         };
         match data {
@@ -72,12 +72,20 @@ impl Struct {
         self.fields.clear();
     }
 
-    /// Reports `errors`, and defines the struct's name as the type of the last `compile_error!`. Rustc takes
-    /// any use of such a type for granted, so nothing that mentions the struct adds an error.
-    pub fn stand_in(&self, errors: &mut Errors) -> TokenStream {
+    /// Reports `errors`, and defines the struct's name as a type that holds the last of them. Rustc takes any
+    /// use of such a type for granted, so nothing that mentions the struct adds an error. It names
+    /// `dialect` and `fields`, or their imports would count as unused.
+    pub fn stand_in(&self, dialect: Option<&Path>, fields: &[&Type], errors: &mut Errors) -> TokenStream {
         let Self { vis, name, generics, .. } = self;
-        let error = errors.pop();
-        let others = std::mem::take(errors).into_tokens();
-        quote!(#others #[allow(missing_docs, type_alias_bounds)] #vis type #name #generics = #error;)
+        let (broken, error) = (format_ident!("__Broken{name}"), errors.pop());
+        let types = generics.type_params().map(|param| &param.ident);
+        let (dialect, (_, arguments, _)) = (dialect.iter(), generics.split_for_impl());
+        quote! {
+            #[doc(hidden)]
+            #vis struct #broken<T, const ERROR: usize>(T);
+            #[allow(missing_docs, type_alias_bounds)]
+            #vis type #name #generics = #broken<(#(#types,)*), { #error }>;
+            const _: () = { type _Mentioned #generics = (#(#dialect,)* #(#fields,)* #name #arguments); };
+        }
     }
 }

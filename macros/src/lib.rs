@@ -13,6 +13,8 @@ mod errors;
 mod field;
 mod format;
 mod item;
+#[cfg(test)]
+mod mangling;
 mod message;
 mod op;
 mod options;

@@ -234,3 +234,15 @@ pub fn directive_function(name: &Path, owner: &Ident, function: &str) -> TokenSt
     let (name, function) = (replace_self(name, owner), Ident::new(function, span));
     quote_spanned!(span=> #name::#function)
 }
+
+/// `inner` between `open` and `close`, which take the spans of its ends. The whole then has the span of `inner`.
+pub fn around(open: TokenStream, inner: TokenStream, close: TokenStream) -> TokenStream {
+    let spans: Vec<_> = flatten_groups(inner.clone()).into_iter().map(|token| token.span()).collect();
+    let (mut open, mut close): (Vec<_>, Vec<_>) = (open.into_iter().collect(), close.into_iter().collect());
+    if let (Some(&first), Some(&last)) = (spans.first(), spans.last()) {
+        let leading = open.iter_mut().take_while(|token| matches!(token, TokenTree::Punct(_)));
+        leading.for_each(|token| token.set_span(first));
+        close.iter_mut().rev().take(1).for_each(|token| token.set_span(last));
+    }
+    quote!(#(#open)* #inner #(#close)*)
+}

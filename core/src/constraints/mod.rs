@@ -7,11 +7,13 @@
 mod attributes;
 mod combinators;
 mod field;
+mod into_attr;
 mod types;
 
 pub use attributes::*;
 pub use combinators::{AllOf, AnyOf, Not};
 pub use field::{Attr, OpResult, Operand, Successor};
+pub use into_attr::IntoAttr;
 pub use types::*;
 
 /// Declares type constraints, each from what follows "must be" and a test.

@@ -90,13 +90,13 @@ macro_rules! parser {
     ($name:ident, $label:tt) => {
         #[diagnostic::on_unimplemented(message = "this parser has the wrong signature", label = $label)]
         pub trait $name<T, Args, How> {
-            fn call(self, args: Args) -> Result<T>;
+            fn call(args: Args, function: Self) -> Result<T>;
         }
 
         #[diagnostic::do_not_recommend]
         impl<F: Function<Args, Result<T>, How>, T, Args, How> $name<T, Args, How> for F {
-            fn call(self, args: Args) -> Result<T> {
-                self.apply(args)
+            fn call(args: Args, function: Self) -> Result<T> {
+                function.apply(args)
             }
         }
     };

@@ -3,9 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::error;
-use crate::ir::{
-    AttrConstraint, AttrSyntax, Attribute, Context, Ir, Op, OpKind, OpState, Parts, Result, Type, Value,
-};
+use crate::ir::{Attribute, Context, Ir, Op, OpKind, OpState, Parts, Result, Type, Value};
 
 pub fn collect<T>(items: impl IntoIterator<Item = T>) -> SmallVec<[T; 8]> {
     items.into_iter().collect()
@@ -41,14 +39,9 @@ pub fn parsed_earlier<T>(value: Option<T>, field: &str) -> Result<T> {
     value.ok_or_else(|| error!("needs '{field}' to be written before this"))
 }
 
-/// Whether an attribute of `C` may end in `: type`.
-pub const fn has_open_type<C: AttrConstraint>() -> bool {
-    matches!(C::SYNTAX, AttrSyntax::Full)
-}
-
 /// The value of a `default`.
 #[diagnostic::on_unimplemented(
-    message = "this default is a `{Self}`, but the field holds a `{T}`",
+    message = "this default has the type `{Self}`, but the field holds `{T}`",
     label = "a default of the wrong type",
     note = "give a value that converts to `{T}`, or a closure `|cx| ..` that makes one"
 )]
@@ -65,7 +58,7 @@ impl<T, D: Into<T>> DefaultValue<T> for D {
 
 /// The value of a `default` that is an integer with no suffix.
 #[diagnostic::on_unimplemented(
-    message = "this default is an integer, but the field holds a `{T}`",
+    message = "this default is an integer, but the field holds `{T}`",
     label = "a default of the wrong type",
     note = "give a value that converts to `{T}`, or a closure `|cx| ..` that makes one"
 )]

@@ -1,7 +1,8 @@
 //! Calls of the functions that a definition names. Each kind of hook is a trait, so that a wrong signature
 //! is an unmet bound, whose message we write.
 //!
-//! The last parameter of each trait tells its impls apart, and is inferred.
+//! The last parameter of each trait tells its impls apart, and is inferred. The function is the last argument
+//! of `call`, or rustc would infer the other arguments' types from it and report those as mismatched.
 
 use std::ops::Deref;
 
@@ -82,7 +83,7 @@ macro_rules! hook {
     ) => {
         #[diagnostic::on_unimplemented(message = $message, label = $label)]
         pub trait $name<$($r,)? Args, How> {
-            fn call(self, $($receiver: $r,)? args: Args) -> $out;
+            fn call($($receiver: $r,)? args: Args, function: Self) -> $out;
         }
 
         #[diagnostic::do_not_recommend]
@@ -92,9 +93,9 @@ macro_rules! hook {
             $($bound)*
         {
             #[inline]
-            fn call(self, $($receiver: $r,)? args: Args) -> $out {
+            fn call($($receiver: $r,)? args: Args, function: Self) -> $out {
                 let convert: fn($given) -> $out = $convert;
-                convert(self.apply($($receiver,)? args))
+                convert(function.apply($($receiver,)? args))
             }
         }
     };
@@ -106,7 +107,7 @@ hook!(Verifier: Method(op: O) -> Result,
 hook!(UsesVerifier: Method(op: O) -> Result,
     "this verifier has the wrong signature", "expected `fn(self, &Ir, &mut Analyses) -> Result`");
 hook!(Inference: Function -> Result<Vec<Type>>,
-    "this inference function has the wrong signature", "expected `fn(<the op's adaptor>, &Ir) -> Result<Vec<Type>>`");
+    "this inference function has the wrong signature", "expected `fn(MyOpAdaptor, &Ir) -> Result<Vec<Type>>`");
 hook!(Compatibility: Function -> bool,
     "this comparison of types has the wrong signature", "expected `fn(&Context, &[Type], &[Type]) -> bool`");
 hook!(TypeFunction: Function -> Computed, from T, [T], [T: Into<Computed>], Into::into,
@@ -127,14 +128,14 @@ hook!(DirectivePrinter: Function -> (),
     label = "expected `fn{Args} -> Result<{Out}>`"
 )]
 pub trait DirectiveParser<Args, Out, How> {
-    fn call(self, args: Args) -> Result<Out>;
+    fn call(args: Args, function: Self) -> Result<Out>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<F: Function<Args, Result<Out>, How>, Args, Out, How> DirectiveParser<Args, Out, How> for F {
     #[inline]
-    fn call(self, args: Args) -> Result<Out> {
-        self.apply(args)
+    fn call(args: Args, function: Self) -> Result<Out> {
+        function.apply(args)
     }
 }
 
@@ -147,14 +148,14 @@ macro_rules! trait_verifier {
             note = "the verifier of an interface may take the interface's handle in place of the `Op`"
         )]
         pub trait $name<T: ?Sized, Args, How> {
-            fn call(self, op: Op, ir: &Ir, args: Args) -> Result;
+            fn call(op: Op, ir: &Ir, args: Args, function: Self) -> Result;
         }
 
         #[diagnostic::do_not_recommend]
         impl<F: Method<Op, Args, Result, ByValue>, T: ?Sized, Args> $name<T, Args, Untyped> for F {
             #[inline]
-            fn call(self, op: Op, _: &Ir, args: Args) -> Result {
-                self.apply(op, args)
+            fn call(op: Op, _: &Ir, args: Args, function: Self) -> Result {
+                function.apply(op, args)
             }
         }
 
@@ -165,8 +166,8 @@ macro_rules! trait_verifier {
         #[diagnostic::do_not_recommend]
         impl<F: Method<T::Handle, Args, Result, $how>, T: OpInterface + ?Sized, Args> $name<T, Args, $how> for F {
             #[inline]
-            fn call(self, op: Op, ir: &Ir, args: Args) -> Result {
-                op.interface::<T>(ir).map_or(Ok(()), |handle| self.apply(handle, args))
+            fn call(op: Op, ir: &Ir, args: Args, function: Self) -> Result {
+                op.interface::<T>(ir).map_or(Ok(()), |handle| function.apply(handle, args))
             }
         }
     };
@@ -183,22 +184,22 @@ macro_rules! data_trait_verifier {
                     note = "the verifier of an interface may take `&dyn Interface` as its first argument"
                 )]
         pub trait $name<T: ?Sized, How> {
-            fn call(self, subject: Nested, cx: &Context) -> Result;
+            fn call(subject: Nested, cx: &Context, function: Self) -> Result;
         }
 
         #[diagnostic::do_not_recommend]
         impl<F: FnOnce($handle, &Context) -> Result, T: ?Sized> $name<T, Untyped> for F {
-            fn call(self, subject: Nested, cx: &Context) -> Result {
+            fn call(subject: Nested, cx: &Context, function: Self) -> Result {
                 let Nested::$handle(handle) = subject else { return Ok(()) };
-                self(handle, cx)
+                function(handle, cx)
             }
         }
 
         #[diagnostic::do_not_recommend]
         impl<F: FnOnce(&T, &Context) -> Result, T: DataInterface + ?Sized> $name<T, ByReference> for F {
-            fn call(self, subject: Nested, cx: &Context) -> Result {
+            fn call(subject: Nested, cx: &Context, function: Self) -> Result {
                 let Nested::$handle(handle) = subject else { return Ok(()) };
-                handle.interface::<T>(cx).map_or(Ok(()), |data| self(data, cx))
+                handle.interface::<T>(cx).map_or(Ok(()), |data| function(data, cx))
             }
         }
     };

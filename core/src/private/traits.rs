@@ -12,6 +12,9 @@ macro_rules! __not_a_trait {
     ({$($next:tt)*} {$($input:tt)*} $($facts:tt)*) => { $($next)*! { $($input)* $($facts)* "" } };
 }
 
+/// Imported along with that link, so that the link's name is always a value too.
+pub fn not_a_trait() {}
+
 /// The entry of a trait, as far as it is the same for all who list it.
 pub trait Declared {
     const USE: TraitUse;

@@ -2,7 +2,7 @@
 
 use super::Method;
 use super::hooks::hook;
-pub use crate::constraints::{AnyAttr, AnyType};
+pub use crate::constraints::{AnyAttr, AnyType, IntoAttr};
 use crate::interfaces::Folded;
 pub use crate::interfaces::{Effect, EffectKind, Folder, HandleRole, Resource};
 pub use crate::text::UnresolvedOperand;
@@ -10,4 +10,4 @@ pub use crate::text::op::plumbing::*;
 
 hook!(Fold: Method(op: O) -> Option<Folded>, from Option<T>, [T], [T: Into<Folded>], |folded| folded.map(Into::into),
     "this folder has the wrong signature",
-    "expected `fn(self, <the op's adaptor><Option<Attribute>>, &Ir) -> Option<impl Into<Folded>>`");
+    "expected `fn(self, MyOpAdaptor<Option<Attribute>>, &Ir) -> Option<impl Into<Folded>>`");

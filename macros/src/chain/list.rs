@@ -2,12 +2,14 @@
 
 use syn::Path;
 
-use super::{Fact, Form, Subject};
+use super::{Fact, Form, Subject, link_name};
 use crate::errors::{Errors, with_article};
 use crate::syntax::spelling;
 
 /// A path in a list of traits.
 pub struct Entry {
+    /// Its place in the list.
+    pub index: usize,
     pub path: Path,
     /// The members of its group, if any, and last the trait itself. Empty where the path names no trait.
     pub facts: Vec<Fact>,
@@ -22,13 +24,15 @@ impl Entry {
     /// Whether the path names a trait of `subject`, which is reported if not.
     pub fn check(&self, subject: Subject, errors: &mut Errors) -> bool {
         let name = spelling(&self.path);
-        let message = match self.own().filter(|own| own.form != Form::Dialect) {
+        match self.own().filter(|own| own.form != Form::Dialect) {
             Some(own) if own.subject == subject => return true,
-            Some(own) => format!(
-                "`{name}` is a trait of {}s, not of {}s; remove it from this list",
-                own.subject.noun(),
-                subject.noun()
-            ),
+            Some(own) => {
+                let (found, wanted) = (own.subject.noun(), subject.noun());
+                errors.at(
+                    &self.path,
+                    format!("`{name}` is a trait of {found}s, not of {wanted}s; remove it from this list"),
+                );
+            }
             None => {
                 let macros = match subject {
                     Subject::Op => "`#[op_trait]` or `#[interface]`",
@@ -36,10 +40,16 @@ impl Entry {
                     Subject::Attribute => "`#[attr_trait]` or `#[interface(on = Attribute)]`",
                     Subject::Dialect => "`#[interface(on = Dialect)]`",
                 };
-                format!("`{name}` is not {} trait; declare it with {macros}", with_article(subject.noun()))
+                let message = format!(
+                    "`{name}` is not {} trait; declare it with {macros}",
+                    with_article(subject.noun())
+                );
+                match self.own() {
+                    Some(_) => errors.at(&self.path, message),
+                    None => errors.unless_unresolved(&link_name(self.index, &self.path), &message),
+                }
             }
-        };
-        errors.at(&self.path, message);
+        }
         false
     }
 }
@@ -126,17 +136,25 @@ impl<'a> TraitList<'a> {
                     lines.push(format!("`{name}` is listed through `{}`", spelling(&listed.entry.path)));
                 }
                 lines.extend(faults.iter().map(|&(required, found)| self.explain(required, found)));
-                lines.push(format!("this order works: [{}]", self.working_order(is_complete).join(", ")));
+                if !faults.iter().any(|&(required, found)| found.is_none() && self.has_named(required)) {
+                    lines.push(format!("this order works: [{}]", self.working_order(is_complete).join(", ")));
+                }
                 errors.at(&listed.entry.path, lines.join("\n"));
             }
         }
     }
 
+    fn has_named(&self, name: &str) -> bool {
+        self.traits.iter().any(|listed| listed.fact.name == name)
+    }
+
     fn explain(&self, required: &str, found: Option<usize>) -> String {
         match found {
             Some(position) => format!("{} is listed later", self.traits[position].describe()),
-            None if self.traits.iter().any(|listed| listed.fact.name == required) => {
-                format!("the `{required}` that is listed is a different trait of the same name")
+            None if self.has_named(required) => {
+                format!(
+                    "the `{required}` that is listed is a different trait of the same name; list the other by its path"
+                )
             }
             None => format!("`{required}` is not listed"),
         }

@@ -44,8 +44,7 @@ pub fn run_in_place(rt: &TokenStream, traits: &[Path], end: &str, payload: Token
 /// gives an empty string, since the inner import then leaves the outer one visible.
 pub fn run_in_block(rt: &TokenStream, traits: &[Path], end: &str, payload: TokenStream) -> TokenStream {
     let end = Ident::new(end, Span::call_site());
-    let name = |(index, path)| format_ident!("__odessa_trait_{index}", span = place_of(path));
-    let links: Vec<_> = traits.iter().enumerate().map(name).collect();
+    let links: Vec<_> = traits.iter().enumerate().map(|(index, path)| link_name(index, path)).collect();
     let paths = traits.iter().map(without_arguments);
     let chain = call(links.iter().map(ToTokens::to_token_stream), quote!(#rt::#end), payload);
     if traits.is_empty() {
@@ -56,9 +55,15 @@ pub fn run_in_block(rt: &TokenStream, traits: &[Path], end: &str, payload: Token
         use #rt::{#(not_a_trait as #links),*};
         {
             use {#(#paths as #links),*};
-            #chain
+            // In the imports' own block, this call might yet define a macro that they name, and they would wait.
+            { #chain }
         }
     }}
+}
+
+/// The name under which [`run_in_block`] imports the path at `index` of its list.
+fn link_name(index: usize, path: &Path) -> Ident {
+    format_ident!("__odessa_trait_{index}", span = place_of(without_arguments(path)))
 }
 
 /// Defines the macro called `name` that appends `facts` to a chain.
@@ -125,14 +130,15 @@ impl Payload<'_> {
 
     /// Pairs `paths` with the next strings that the chain has appended.
     pub fn entries(&self, paths: Vec<Path>) -> syn::Result<Vec<Entry>> {
-        let entry = |path| {
+        let entry = |(index, path)| {
             let text: LitStr = self.next()?;
             let facts = Fact::decode_all(&text.value());
             Ok(Entry {
+                index,
                 path,
                 facts: facts.ok_or_else(|| syn::Error::new(text.span(), "unreadable trait facts"))?,
             })
         };
-        paths.into_iter().map(entry).collect()
+        paths.into_iter().enumerate().map(entry).collect()
     }
 }

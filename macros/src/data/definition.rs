@@ -15,10 +15,10 @@ fn bodies(data: &Data, syntax: &Syntax) -> (TokenStream, TokenStream) {
         Syntax::Format(format) => (format.parser(data), format.printer(data)),
         Syntax::Functions { parse, print } => {
             let parse = match data.params.iter().any(|param| param.is_self_type) {
-                true => quote!(#rt::TypedDataParse::<#name, _, _>::call(#parse, (__p, __self_type))),
-                false => quote!(#rt::DataParse::<#name, _, _>::call(#parse, (__p,))),
+                true => quote!(#rt::TypedDataParse::<#name, _, _>::call((__p, __self_type), #parse)),
+                false => quote!(#rt::DataParse::<#name, _, _>::call((__p,), #parse)),
             };
-            (parse, quote!(#rt::DataPrint::call(#print, (__this, __p))))
+            (parse, quote!(#rt::DataPrint::call((__this, __p), #print)))
         }
         Syntax::Broken => (quote!(::core::unreachable!()), quote!()),
     }
@@ -73,15 +73,15 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
 fn kind_methods(data: &Data) -> TokenStream {
     let rt = &data.rt;
     let verify = data.verify.as_ref().map(|verify| {
-        quote!(fn verify(&self, cx: &#rt::Context) -> #rt::Result { #rt::DataVerifier::call(#verify, (self, cx)) })
+        quote!(fn verify(&self, cx: &#rt::Context) -> #rt::Result { #rt::DataVerifier::call((self, cx), #verify) })
     });
     let normalize = data.normalize.as_ref().map(|normalize| {
-        quote!(fn normalize(&mut self, cx: &#rt::Context) { #rt::Normalizer::call(#normalize, (self, cx)) })
+        quote!(fn normalize(&mut self, cx: &#rt::Context) { #rt::Normalizer::call((self, cx), #normalize) })
     });
     let alias = data.alias.as_ref().map(|alias| {
         let body = match alias {
             Alias::Fixed(name) => quote!(::core::option::Option::Some(#rt::Cow::Borrowed(#name))),
-            Alias::Computed(function) => quote!(#rt::Aliasing::call(#function, (self, _cx))),
+            Alias::Computed(function) => quote!(#rt::Aliasing::call((self, _cx), #function)),
         };
         quote!(fn alias(&self, _cx: &#rt::Context) -> ::core::option::Option<#rt::Cow<'static, str>> { #body })
     });

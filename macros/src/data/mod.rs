@@ -25,7 +25,8 @@ pub fn expand(
     let data = Data::parse(kind, &mut item, arguments, errors);
     let lacks_dialect = kind != Kind::Param && data.dialect.is_none();
     if item.is_broken || lacks_dialect {
-        return Some(item.stand_in(errors));
+        let types: Vec<_> = data.params.iter().map(|param| &param.ty).collect();
+        return Some(item.stand_in(data.dialect.as_ref(), &types, errors));
     }
     let syntax = Syntax::new(&data, errors);
     let (tables, impls) = (plain::tables(&data, &syntax), plain::impls(&data, &item.attrs));

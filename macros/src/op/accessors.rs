@@ -3,12 +3,12 @@
 //! Each method is one call into the runtime. `position` is the field's place among those of its role.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 
 use super::model::Field;
 use crate::field::{Arity, Role};
 use crate::item::Struct;
-use crate::syntax::{place_of, placed};
+use crate::syntax::{around, place_of};
 
 /// A `Copy` wrapper of an `Op` with `methods`.
 pub fn handle(
@@ -47,12 +47,20 @@ impl Field {
         }
     }
 
-    /// An associated type of an attribute's constraint.
-    pub fn attr_type(&self, rt: &TokenStream, member: TokenStream) -> TokenStream {
+    /// An associated item of the constraint. Each is spanned alike, so that rustc shows the errors of a wrong
+    /// constraint as one.
+    pub fn constraint_item(&self, rt: &TokenStream, item: TokenStream) -> TokenStream {
         let constraint = self.constraint(rt);
-        let span = place_of(&constraint);
-        let (rt, member) = (placed(rt, span), placed(&member, span));
-        quote_spanned!(span=> <#constraint as #rt::AttrConstraint>::#member)
+        let kind =
+            if self.shape.role == Role::Attribute { quote!(AttrConstraint) } else { quote!(TypeConstraint) };
+        let (open, close) = (quote!(<), quote!(as #rt::#kind>::#item));
+        around(open, constraint, close)
+    }
+
+    /// The type in which a setter or a builder takes an attribute.
+    pub fn attr_argument(&self, rt: &TokenStream) -> TokenStream {
+        let constraint = self.constraint(rt);
+        quote!(impl #rt::IntoAttr<#constraint>)
     }
 
     /// The field's doc comment, or a line that says what it is.
@@ -104,13 +112,15 @@ fn read(
 ) -> (TokenStream, TokenStream) {
     let (item, list) = match field.shape.role {
         Role::Attribute => {
-            let (ty, constraint) = (field.attr_type(rt, quote!(Value<'a>)), field.constraint(rt));
+            let (ty, read) =
+                (field.constraint_item(rt, quote!(Value<'a>)), field.constraint_item(rt, quote!(read)));
             return match field.shape.arity {
                 Arity::Flag => (quote!(bool), quote!(#parts.attr(#position).is_some())),
-                Arity::One => (ty, quote!(#parts.__required::<#constraint>(#position))),
-                _ => {
-                    (quote!(::core::option::Option<#ty>), quote!(#parts.__optional::<#constraint>(#position)))
-                }
+                Arity::One => (ty, quote!(#parts.__required(#position, #read))),
+                _ => (
+                    around(quote!(::core::option::Option<), ty, quote!(>)),
+                    quote!(#parts.__optional(#position, #read)),
+                ),
             };
         }
         Role::Region => (quote!(#rt::Region), quote!(#parts.regions(#position))),
@@ -233,9 +243,8 @@ fn setter(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<Tok
                 let (name, doc) = (field.derived_name("remove_", ""), format!("Removes `{}`.", field.ir_name()));
                 quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir) { #rt::set_flag(self.0, ir, #position, false) })
             });
-            let (owned, constraint) = (field.attr_type(rt, quote!(Owned)), field.constraint(rt));
-            let body = quote!(self.0.__set_attr::<#constraint>(ir, #position, ::core::option::Option::Some(value.into())));
-            (quote!(impl ::core::convert::Into<#owned>), fallible, body)
+            let body = quote!(value.__set(self.0, ir, #position));
+            (field.attr_argument(rt), fallible, body)
         }
         (Role::Result | Role::Region, _) => return None,
     };

@@ -37,9 +37,7 @@ fn input(
         (Role::Region, _) => (quote!(#rt::Region), quote!(#state.__regions(#position, #slice))),
         (Role::Attribute, Arity::Flag) => (quote!(), quote!(#rt::build_flag(&mut #state, #position, #value))),
         (Role::Attribute, _) => {
-            let (owned, constraint) = (field.attr_type(rt, quote!(Owned)), field.constraint(rt));
-            let call = quote!(#state.__attr::<#constraint>(#position, #value.into()));
-            return (quote!(impl ::core::convert::Into<#owned>), call);
+            return (field.attr_argument(rt), quote!(#value.__build(&mut #state, #position)));
         }
     };
     (argument_type(rt, arity, item), call)

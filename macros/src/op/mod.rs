@@ -93,6 +93,7 @@ fn adaptor(op: &Op) -> TokenStream {
     quote! {
         #[doc = #doc]
         #[derive(::core::clone::Clone, ::core::marker::Copy)]
+        #[allow(dead_code)]
         #vis struct #adaptor<'a, V = #rt::Value>(#rt::Parts<'a, V>);
         impl<'a> #adaptor<'a> {
             /// Checks all about `parts` that needs no op: counts, segment sizes and attributes.
@@ -108,10 +109,12 @@ fn adaptor(op: &Op) -> TokenStream {
 /// What takes the place of an op that can't be expanded. Its traits are still checked.
 fn stand_ins(op: &Op, traits: &TokenStream, errors: &mut Errors) -> TokenStream {
     let (rt, Struct { vis, name, generics, .. }) = (&op.rt, &op.item);
-    let (handle, adaptor, builder) = (op.item.stand_in(errors), op.adaptor_name(), op.builder_name());
+    let types: Vec<_> = op.fields.iter().map(|field| &field.ty).collect();
+    let handle = op.item.stand_in(op.dialect.as_ref(), &types, errors);
+    let (adaptor, builder) = (op.adaptor_name(), op.builder_name());
     let others = generics.params.is_empty().then(|| {
         quote! {
-            #[allow(missing_docs)] #vis type #adaptor<'a, V = ()> = #name;
+            #[allow(missing_docs)] #vis type #adaptor<'a, V = ()> = (#name, V);
             #[allow(missing_docs)] #vis type #builder<'a> = #name;
             const _: &[#rt::TraitUse] = #traits;
         }

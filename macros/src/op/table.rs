@@ -61,9 +61,9 @@ fn members(op: &Op, has_format: bool) -> Vec<(&'static str, Option<TokenStream>)
         });
     let infer = op
         .hook(&op.hooks.infer)
-        .map(|infer| quote!(|parts, ir| #rt::Inference::call(#infer, (#adaptor(parts), ir))));
+        .map(|infer| quote!(|parts, ir| #rt::Inference::call((#adaptor(parts), ir), #infer)));
     let compatible = op.hook(&op.hooks.compatible).map(
-        |compare| quote!(|cx, inferred, written| #rt::Compatibility::call(#compare, (cx, inferred, written))),
+        |compare| quote!(|cx, inferred, written| #rt::Compatibility::call((cx, inferred, written), #compare)),
     );
     vec![
         ("doc", Some(doc_text(&op.item.attrs))),
@@ -123,11 +123,11 @@ impl Field {
 fn verifiers(op: &Op) -> Option<TokenStream> {
     let (rt, name, hooks) = (&op.rt, &op.item.name, &op.hooks);
     let plain = |verify| {
-        op.hook(verify).map(|verify| quote!(|op, ir| #rt::Verifier::call(#verify, #name(op), (ir,))))
+        op.hook(verify).map(|verify| quote!(|op, ir| #rt::Verifier::call(#name(op), (ir,), #verify)))
     };
     let uses = op.hook(&hooks.verify_uses);
     let uses = uses
-        .map(|verify| quote!(|op, ir, analyses| #rt::UsesVerifier::call(#verify, #name(op), (ir, analyses))));
+        .map(|verify| quote!(|op, ir, analyses| #rt::UsesVerifier::call(#name(op), (ir, analyses), #verify)));
     let verifiers = [plain(&hooks.verify), plain(&hooks.verify_regions), uses];
     verifiers.iter().any(Option::is_some).then(|| {
         let [own, regions, uses] = verifiers.map(option_tokens);
@@ -138,29 +138,34 @@ fn verifiers(op: &Op) -> Option<TokenStream> {
 /// What the higher floors look for.
 fn hooks(op: &Op, has_format: bool) -> impl Iterator<Item = TokenStream> {
     let (rt, name, adaptor, hooks) = (&op.rt, &op.item.name, op.adaptor_name(), &op.hooks);
-    let syntax = op.hook(&hooks.parse).zip(op.hook(&hooks.print)).map(|(parse, print)| {
-        quote! {
-            &#rt::CustomSyntax {
-                parse: |p| #rt::OpParse::call(#parse, (p,)),
-                print: |op, p| #rt::OpPrint::call(#print, #name(op), (p,)),
+    let syntax = op.hook(&hooks.parse).zip(op.hook(&hooks.print)).filter(|_| op.format.is_none()).map(
+        |(parse, print)| {
+            quote! {
+                &#rt::CustomSyntax {
+                    parse: |p| #rt::OpParse::call((p,), #parse),
+                    print: |op, p| #rt::OpPrint::call(#name(op), (p,), #print),
+                }
             }
-        }
-    });
+        },
+    );
     let fold = op.hook(&hooks.fold);
     let fold = fold.map(
-        |fold| quote!(&#rt::Folder(|op, parts, ir| #rt::Fold::call(#fold, #name(op), (#adaptor(parts), ir)))),
+        |fold| quote!(&#rt::Folder(|op, parts, ir| #rt::Fold::call(#name(op), (#adaptor(parts), ir), #fold))),
     );
     let names = op.hook(&hooks.names);
     let names = names.map(
-        |hint| quote!(&#rt::NameHints(|op, ir, names| #rt::Naming::call(#hint, #name(op), (ir, names)))),
+        |hint| quote!(&#rt::NameHints(|op, ir, names| #rt::Naming::call(#name(op), (ir, names), #hint))),
     );
     [has_format.then(|| quote!(&FORMAT)), syntax, fold, names].into_iter().flatten()
 }
 
 fn value_field(op: &Op, field: &Field) -> TokenStream {
     let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
-    let (arity, constraint, hint) =
-        (field.arity_tokens(rt), field.constraint(rt), option_tokens(field.hint.as_ref()));
+    let (arity, constraint, hint) = (
+        field.arity_tokens(rt),
+        field.constraint_item(rt, quote!(__DEF)),
+        option_tokens(field.hint.as_ref()),
+    );
     let effects = field.effects.iter().map(|(key, resource)| {
         let kind = match key.to_string().as_str() {
             "reads" => quote!(Read),
@@ -183,7 +188,7 @@ fn value_field(op: &Op, field: &Field) -> TokenStream {
             name: #name,
             doc: #doc,
             arity: #arity,
-            constraint: #rt::TypeConstraintDef::of::<#constraint>(),
+            constraint: #constraint,
             hint: #hint,
             marks: &[#(#effects,)* #handle],
         }
@@ -192,9 +197,10 @@ fn value_field(op: &Op, field: &Field) -> TokenStream {
 
 fn attr_field(op: &Op, field: &Field) -> TokenStream {
     let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
-    let (constraint, optional) = (field.constraint(rt), !field.is_required());
+    let (constraint, optional) = (field.constraint_item(rt, quote!(__DEF)), !field.is_required());
     let default = option_tokens(field.default.as_ref().map(|DefaultValue { value, is_stored }| {
-        let (write, owned) = (field.attr_type(rt, quote!(write)), field.attr_type(rt, quote!(Owned)));
+        let (write, owned) =
+            (field.constraint_item(rt, quote!(write)), field.constraint_item(rt, quote!(Owned)));
         let value = default_value(rt, value, &op.item.name, &owned, &quote!(__cx));
         quote!(#rt::AttrDefault { make: |__cx| #write(__cx, #value?), stored: #is_stored })
     }));
@@ -203,7 +209,7 @@ fn attr_field(op: &Op, field: &Field) -> TokenStream {
             name: #name,
             doc: #doc,
             optional: #optional,
-            constraint: #rt::AttrConstraintDef::of::<#constraint>(),
+            constraint: #constraint,
             default: #default,
         }
     }
@@ -267,7 +273,7 @@ fn relation(op: &Op, index: usize, relation: &Relation) -> Option<TokenStream> {
         RelationKind::Computed(function) => {
             let name = function.segments.last().map(|last| spelling(&last.ident));
             let function = replace_self(function, &op.item.name);
-            quote!(Computed(#name, |cx, ty| #rt::TypeFunction::call(#function, (cx, ty))))
+            quote!(Computed(#name, |cx, ty| #rt::TypeFunction::call((cx, ty), #function)))
         }
     };
     Some(quote!(#rt::Relation { field: #field, source: #source, kind: #rt::RelationKind::#kind }))

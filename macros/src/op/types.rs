@@ -102,12 +102,13 @@ impl Derivation<'_> {
         let message = format!(
             "the type of {noun} `{name}` is neither printed nor derivable; add `type(${name})` to the format, or {otherwise}"
         );
-        let constraints: Vec<_> =
-            sources.iter().filter_map(|&index| self.op.fields[index].constraint.as_ref()).collect();
+        let constrained =
+            sources.iter().map(|&index| &self.op.fields[index]).filter(|it| it.constraint.is_some());
+        let constraints: Vec<_> = constrained.map(|field| field.constraint_item(rt, quote!(FIXED))).collect();
         if constraints.is_empty() {
             return syn::Error::new_spanned(&field.ident, message).into_compile_error();
         }
-        let is_fixed = quote!(#(<#constraints as #rt::TypeConstraint>::FIXED.is_some())||*);
+        let is_fixed = quote!(#(#constraints.is_some())||*);
         const_assert(place_of(&field.ident), &is_fixed, &message)
     }
 }

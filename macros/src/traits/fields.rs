@@ -28,8 +28,9 @@ pub fn table(rt: &TokenStream, field: &Field) -> TokenStream {
         Role::Operand => quote!(#rt::InterfaceField::Operand(#name, #arity)),
         Role::Result => quote!(#rt::InterfaceField::Result(#name, #arity)),
         Role::Attribute => {
-            let (constraint, is_needed) = (field.constraint(rt), field.shape.arity == Arity::One);
-            quote!(#rt::InterfaceField::Attr(#name, #rt::AttrConstraintDef::of::<#constraint>(), #is_needed))
+            let (constraint, is_needed) =
+                (field.constraint_item(rt, quote!(__DEF)), field.shape.arity == Arity::One);
+            quote!(#rt::InterfaceField::Attr(#name, #constraint, #is_needed))
         }
         Role::Region => quote!(#rt::InterfaceField::Region(#name, #is_variadic)),
         Role::Successor => quote!(#rt::InterfaceField::Successor(#name, #is_variadic)),

@@ -68,7 +68,7 @@ fn check_stages(decl: &TraitDecl, requires: &TraitList, errors: &mut Errors) {
     {
         let (name, later) = (decl.name(), later.option());
         let message = format!(
-            "`{name}` would verify before {}, which it requires and which first verifies in the stage `{later}`; \
+            "`{name}` would verify before {}, which it requires and whose checks start only in the stage `{later}`; \
              use `{later}` in place of `{key}`, or remove `{}` from `requires`",
             required.describe(),
             spelling(&required.entry.path),
@@ -175,12 +175,12 @@ fn own_usage(decl: &TraitDecl) -> TokenStream {
         let check =
             if decl.subject == Subject::Type { quote!(TypeTraitVerifier) } else { quote!(AttrTraitVerifier) };
         let verify =
-            function(Stage::Op).map(|verify| quote!(|it, cx| #rt::#check::<Self, _>::call(#verify, it, cx)));
+            function(Stage::Op).map(|verify| quote!(|it, cx| #rt::#check::<Self, _>::call(it, cx, #verify)));
         let verify = option_tokens(verify);
         return quote!(#rt::TraitUse { verify_data: #verify, ..#base });
     }
     let call = |stage| {
-        function(stage).map(|verify| quote!(#rt::TraitVerifier::<Self, _, _>::call(#verify, op, ir, (ir,))))
+        function(stage).map(|verify| quote!(#rt::TraitVerifier::<Self, _, _>::call(op, ir, (ir,), #verify)))
     };
     let closure = |call: Option<TokenStream>| option_tokens(call.map(|call| quote!(|op, ir| #call)));
     let type_checks =
@@ -191,7 +191,7 @@ fn own_usage(decl: &TraitDecl) -> TokenStream {
     });
     let (structure, regions) = (closure(call(Stage::Structure)), closure(call(Stage::Regions)));
     let uses = option_tokens(function(Stage::Uses).map(
-        |verify| quote!(|op, ir, analyses| #rt::TraitUsesVerifier::<Self, _, _>::call(#verify, op, ir, (ir, analyses))),
+        |verify| quote!(|op, ir, analyses| #rt::TraitUsesVerifier::<Self, _, _>::call(op, ir, (ir, analyses), #verify)),
     ));
     let data = option_tokens(decl.data.as_ref().map(|data| quote!(&const { #data })));
     quote! {

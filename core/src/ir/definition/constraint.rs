@@ -15,6 +15,10 @@ pub trait TypeConstraint: 'static {
     /// Makes the type, if only one passes. Formats and builders then need not be told it.
     const FIXED: Option<fn(&Context) -> Type> = None;
 
+    /// Reached this way, a wrong constraint gives the same error at each use, which rustc then shows once.
+    #[doc(hidden)]
+    const __DEF: TypeConstraintDef = TypeConstraintDef::of::<Self>();
+
     /// Whether `ty` passes.
     fn accepts(cx: &Context, ty: Type) -> bool;
 
@@ -42,6 +46,9 @@ pub trait AttrConstraint: 'static {
 
     /// How a format spells the attribute.
     const SYNTAX: AttrSyntax = AttrSyntax::Full;
+
+    #[doc(hidden)]
+    const __DEF: AttrConstraintDef = AttrConstraintDef::of::<Self>();
 
     /// The value of `attr`, if it passes.
     fn read(cx: &Context, attr: Attribute) -> Option<Self::Value<'_>>;
@@ -112,7 +119,7 @@ pub struct TypeConstraintDef {
 
 impl TypeConstraintDef {
     /// The table of `C`.
-    pub const fn of<C: TypeConstraint>() -> Self {
+    pub const fn of<C: TypeConstraint + ?Sized>() -> Self {
         TypeConstraintDef { fixed: C::FIXED, accepts: C::accepts, describe: C::describe, kind: C::kind }
     }
 }
@@ -132,7 +139,7 @@ pub struct AttrConstraintDef {
 
 impl AttrConstraintDef {
     /// The table of `C`.
-    pub const fn of<C: AttrConstraint>() -> Self {
+    pub const fn of<C: AttrConstraint + ?Sized>() -> Self {
         let id = TypeId::of::<C>();
         AttrConstraintDef { syntax: C::SYNTAX, accepts: C::accepts, describe: C::describe, id }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Block, Ir, Op, Region, Value};
 use crate::ir::registry::OpInfo;
-use crate::ir::{Arity, AttrConstraint, Attribute, Context, OpDef};
+use crate::ir::{Arity, Attribute, Context, OpDef};
 
 /// The operands, attributes, regions and successors of a registered op, which need not exist yet.
 ///
@@ -72,18 +72,22 @@ impl<'a, V> Parts<'a, V> {
         self.attrs[field].or_else(|| (self.info.def.attrs[field].default?.make)(self.cx).ok())
     }
 
-    /// The value of an attribute field whose constraint is `C`.
+    /// The value of an attribute field whose constraint has this `read`.
     #[doc(hidden)]
     #[inline]
-    pub fn __optional<C: AttrConstraint>(self, field: usize) -> Option<C::Value<'a>> {
-        C::read(self.cx, self.attr_or_default(field)?)
+    pub fn __optional<T>(
+        self,
+        field: usize,
+        read: impl FnOnce(&'a Context, Attribute) -> Option<T>,
+    ) -> Option<T> {
+        read(self.cx, self.attr_or_default(field)?)
     }
 
     /// The value of an attribute field that is required or has a default.
     #[doc(hidden)]
     #[inline]
-    pub fn __required<C: AttrConstraint>(self, field: usize) -> C::Value<'a> {
-        self.__optional::<C>(field).expect("an op's attributes passed their constraints when they were set")
+    pub fn __required<T>(self, field: usize, read: impl FnOnce(&'a Context, Attribute) -> Option<T>) -> T {
+        self.__optional(field, read).expect("an op's attributes passed their constraints when they were set")
     }
 
     /// The regions of a region field.

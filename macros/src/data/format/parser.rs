@@ -28,7 +28,7 @@ impl Format {
             Some(fields) => quote!(#name { #(#fields: #values),* }),
             None => quote!(#(#values)*),
         };
-        quote!(#(#slots)* #body ::core::result::Result::Ok(#value))
+        quote!(#(#slots)* #body let __parsed = #value; ::core::result::Result::Ok(__parsed))
     }
 }
 
@@ -135,7 +135,7 @@ impl Emitter<'_> {
             (directive_function(name, &data.ident, "parse"), outputs.iter().map(|&index| slot(index)));
         quote! {
             #settled
-            let #pattern = #rt::DirectiveParser::<_, #output, _>::call(#parse, (&mut *__p, #(#inputs,)*))?;
+            let #pattern = #rt::DirectiveParser::<_, #output, _>::call((&mut *__p, #(#inputs,)*), #parse)?;
             #(#slots = ::core::option::Option::Some(#names);)*
         }
     }

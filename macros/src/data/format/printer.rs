@@ -73,7 +73,7 @@ impl Emitter<'_> {
                     }
                     Argument::Code(code) => self.data.hook(code),
                 });
-                quote!(#space #rt::DirectivePrinter::call(#print, (&mut *__p, #(#inputs,)*));)
+                quote!(#space #rt::DirectivePrinter::call((&mut *__p, #(#inputs,)*), #print);)
             }
             ItemKind::Group { then, anchor, otherwise } => {
                 let anchors = then.iter().chain(otherwise).nth(*anchor).map(Item::params).unwrap_or_default();

@@ -133,8 +133,8 @@ impl Checker<'_> {
         if field.constraint.is_none() {
             return self.mistakes.push(mistake);
         }
-        let (rt, constraint) = (&self.op.rt, &field.constraint);
-        let is_closed = quote::quote!(!#rt::has_open_type::<#constraint>());
+        let (rt, syntax) = (&self.op.rt, field.constraint_item(&self.op.rt, quote::quote!(SYNTAX)));
+        let is_closed = quote::quote!(!::core::matches!(#syntax, #rt::AttrSyntax::Full));
         self.assertions.extend(const_assert(
             self.source.literal.span(),
             &is_closed,

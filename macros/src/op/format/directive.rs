@@ -32,7 +32,7 @@ impl<'a> Passed<'a> {
         let rt = &self.op.rt;
         let item = match self.field.shape.role {
             _ if self.is_types => quote!(#rt::Type),
-            Role::Attribute => self.field.attr_type(rt, quote!(Owned)),
+            Role::Attribute => self.field.constraint_item(rt, quote!(Owned)),
             Role::Region => quote!(#rt::Region),
             Role::Successor => quote!(#rt::Block),
             Role::Operand | Role::Result => quote!(#rt::UnresolvedOperand),
@@ -150,7 +150,7 @@ pub fn parser(op: &Op, name: &Path, arguments: &[Argument]) -> TokenStream {
     quote! {
         |__p, __bound| {
             #context
-            let #pattern = #rt::DirectiveParser::<_, #output, _>::call(#parse, (&mut *__p, #(#inputs,)*))?;
+            let #pattern = #rt::DirectiveParser::<_, #output, _>::call((&mut *__p, #(#inputs,)*), #parse)?;
             #(#stores;)*
             ::core::result::Result::Ok(())
         }
@@ -166,7 +166,7 @@ pub fn printer(op: &Op, name: &Path, arguments: &[Argument]) -> TokenStream {
     quote! {
         |__op, __p| {
             let (__op, __ir) = (#handle(__op), __p.ir());
-            #rt::DirectivePrinter::call(#print, (__p, #(#inputs,)*));
+            #rt::DirectivePrinter::call((__p, #(#inputs,)*), #print);
         }
     }
 }

@@ -1,0 +1,9 @@
+use odessa::prelude::*;
+
+#[enum_def]
+enum Width {
+    Any,
+    Exactly(u32),
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use odessa::prelude::*;
+
+#[enum_def(flags)]
+enum Access {
+    Read = 1,
+    Write = 2,
+    Both = 3,
+}
+
+fn main() {}

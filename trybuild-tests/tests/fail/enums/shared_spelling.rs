@@ -1,0 +1,10 @@
+use odessa::prelude::*;
+
+#[enum_def]
+enum Predicate {
+    Eq,
+    #[case(name = "eq")]
+    Equal,
+}
+
+fn main() {}

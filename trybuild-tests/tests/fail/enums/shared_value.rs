@@ -1,0 +1,10 @@
+use odessa::prelude::*;
+
+#[enum_def]
+enum Predicate {
+    Eq = 1,
+    Ne = 0,
+    Lt,
+}
+
+fn main() {}

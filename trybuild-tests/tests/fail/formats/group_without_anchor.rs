@@ -1,0 +1,9 @@
+use odessa::prelude::*;
+use odessa_trybuild_tests::Demo;
+
+#[op(dialect = Demo, name = "add", format = "(`by` $width)? attr-dict")]
+struct AddOp {
+    width: Option<Attr<I64Attr>>,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use odessa::prelude::*;
+use odessa_trybuild_tests::Demo;
+
+#[op(dialect = Demo, name = "add", format = "$lhs attr-dict")]
+struct AddOp {
+    lhs: Operand<I32>,
+    rhs: Operand<I32>,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use odessa::prelude::*;
+use odessa_trybuild_tests::Demo;
+
+#[op(dialect = Demo, name = "add", format = "$lhs `, $rhs attr-dict `:` type($lhs)")]
+struct AddOp {
+    lhs: Operand,
+    rhs: Operand,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use odessa::prelude::*;
+use odessa_trybuild_tests::{Demo, Ring};
+
+#[op(dialect = Demo, name = "add")]
+struct AddOp;
+
+#[attach]
+impl Ring for AddOp {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use odessa::prelude::*;
+
+#[interface]
+trait Labelled {
+    fn label(&self, ir: &Ir) -> &str;
+}
+
+fn main() {}

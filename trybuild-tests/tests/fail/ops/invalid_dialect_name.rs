@@ -1,0 +1,9 @@
+use odessa::prelude::*;
+
+#[dialect(name = "my.poly")]
+struct Poly;
+
+#[op(dialect = Poly, name = "add")]
+struct AddOp;
+
+fn main() {}

@@ -1,0 +1,9 @@
+use odessa::prelude::*;
+use odessa_trybuild_tests::Demo;
+
+#[op(dialect = Demo, name = "add")]
+struct AddOp<C> {
+    lhs: Operand<C>,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use odessa::prelude::*;
+
+#[op_trait]
+trait Ring {}
+
+fn main() {}

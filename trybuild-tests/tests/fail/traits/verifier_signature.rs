@@ -1,0 +1,10 @@
+use odessa::prelude::*;
+
+#[op_trait(verify = check)]
+struct Ring;
+
+fn check(_: Op) -> bool {
+    true
+}
+
+fn main() {}

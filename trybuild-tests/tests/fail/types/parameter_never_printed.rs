@@ -1,0 +1,10 @@
+use odessa::prelude::*;
+use odessa_trybuild_tests::Demo;
+
+#[type_def(dialect = Demo, name = "poly", format = "`<` $degree `>`")]
+struct PolyType {
+    degree: u32,
+    element: Type,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use odessa::prelude::*;
+use odessa_trybuild_tests::Demo;
+
+#[type_def(dialect = Demo, name = "poly", format = "`<` $dergee `>`")]
+struct PolyType {
+    degree: u32,
+}
+
+fn main() {}
