@@ -33,3 +33,10 @@ pub trait Cost {
 pub struct NegOp {
     input: Operand,
 }
+
+/// The examples in the pages on the macros.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/macros.md")]
+#[doc = include_str!("../../docs/formats.md")]
+#[doc = include_str!("../../docs/types-and-attributes.md")]
+struct Manual;

@@ -9,6 +9,10 @@ pub fn collect<T>(items: impl IntoIterator<Item = T>) -> SmallVec<[T; 8]> {
     items.into_iter().collect()
 }
 
+pub fn debug_handle(name: &str, op: Op, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_tuple(name).field(&op).finish()
+}
+
 pub fn types_of(values: &[Value], ir: &Ir) -> Vec<Type> {
     values.iter().map(|value| value.ty(ir)).collect()
 }

@@ -18,14 +18,33 @@ pub fn handle(
     methods: &TokenStream,
 ) -> TokenStream {
     let Struct { attrs, vis, name, .. } = item;
+    let (copy, text) = (copy_impls(&quote!(), &quote!(#name)), name.to_string());
     quote! {
         #(#attrs)*
         #more_docs
-        #[derive(
-            ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug,
-            ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash,
-        )]
         #vis struct #name(#rt::Op);
+        #copy
+        #[automatically_derived]
+        impl ::core::cmp::PartialEq for #name {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                #rt::Op::eq(&self.0, &other.0)
+            }
+        }
+        impl ::core::cmp::Eq for #name {}
+        #[automatically_derived]
+        impl ::core::hash::Hash for #name {
+            #[inline]
+            fn hash<H: ::core::hash::Hasher>(&self, state: &mut H) {
+                ::core::hash::Hash::hash(&self.0, state)
+            }
+        }
+        impl ::core::fmt::Debug for #name {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                #rt::debug_handle(#text, self.0, f)
+            }
+        }
         impl ::core::ops::Deref for #name {
             type Target = #rt::Op;
             #[inline]
@@ -34,6 +53,20 @@ pub fn handle(
             }
         }
         impl #name { #methods }
+    }
+}
+
+/// `Clone` and `Copy` for `ty`. Derives would cost every op more to compile.
+pub fn copy_impls(generics: &TokenStream, ty: &TokenStream) -> TokenStream {
+    quote! {
+        #[automatically_derived]
+        impl #generics ::core::clone::Clone for #ty {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+        impl #generics ::core::marker::Copy for #ty {}
     }
 }
 

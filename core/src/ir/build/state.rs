@@ -150,6 +150,7 @@ impl<'a> OpState<'a> {
 
     /// Sets all operands, as one flat list. Where that leaves the fields unclear, use [`OpState::operand_field`].
     pub fn operands(mut self, values: impl IntoIterator<Item = Value>) -> Self {
+        self.operands.sizes.clear();
         self.set_flat_operands(values);
         self
     }
@@ -164,6 +165,7 @@ impl<'a> OpState<'a> {
 
     /// Sets all result types, as one flat list. Without them, they are inferred.
     pub fn results(mut self, types: impl IntoIterator<Item = Type>) -> Self {
+        self.results.sizes.clear();
         self.set_flat_results(types);
         self
     }
@@ -224,14 +226,15 @@ impl<'a> OpState<'a> {
         self.steps.push(Step::Fail(error));
     }
 
+    /// Keeps the segment sizes, which the text gives before the operands' types.
     #[inline]
     pub(crate) fn set_flat_operands(&mut self, values: impl IntoIterator<Item = Value>) {
-        self.operands = Fields { items: values.into_iter().collect(), sizes: SmallVec::new() };
+        self.operands.items = values.into_iter().collect();
     }
 
     #[inline]
     pub(crate) fn set_flat_results(&mut self, types: impl IntoIterator<Item = Type>) {
-        self.results = Fields { items: types.into_iter().collect(), sizes: SmallVec::new() };
+        self.results.items = types.into_iter().collect();
         self.results_given = true;
     }
 

@@ -2,6 +2,7 @@
 
 use odessa::prelude::*;
 use odessa::text::{Parser, Printer};
+use odessa::{AttrConstraint, Nested, Text, TypeConstraint};
 
 #[dialect(name = "data")]
 struct Data;

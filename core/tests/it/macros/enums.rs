@@ -1,5 +1,6 @@
 //! Enums and bit flags, as attributes of a dialect and as integers.
 
+use odessa::AttrConstraint;
 use odessa::prelude::*;
 
 use super::data::reprint;

@@ -1,6 +1,9 @@
 //! Traits and interfaces at run time: queries, casts, attachment.
 
+use odessa::Dyn;
 use odessa::prelude::*;
+
+use super::with_values;
 
 #[dialect(name = "ifaces", traits = [Vendor])]
 struct Ifaces;
@@ -103,14 +106,6 @@ struct PairOp {
 #[attach]
 impl Binary for PairOp {}
 
-/// Runs `test` with a builder and two `i32` values and one `f32`.
-fn with_values(test: impl FnOnce(&mut Builder, [Value; 3]) -> Result) {
-    let mut ir = Ir::new(&Context::new());
-    let block = Region::new(&mut ir).add_block(&mut ir, [Type::I32, Type::I32, Type::F32]);
-    let values = block.arguments(&ir).try_into().unwrap();
-    test(&mut Builder::new(&mut ir, InsertPoint::End(block)), values).unwrap();
-}
-
 #[test]
 fn groups_are_flattened_and_the_first_of_duplicates_counts() {
     Context::new();
@@ -161,4 +156,26 @@ fn an_attached_interface_sees_the_op_and_comes_last() {
 fn a_dialect_is_cast_to_its_interfaces() {
     let dialect = Context::new().dialect("ifaces").unwrap();
     assert_eq!(dialect.interface::<dyn Vendor>().map(Vendor::vendor), Some("us"));
+}
+
+#[test]
+fn traits_and_interfaces_verify() {
+    let verdict = |op: &str| {
+        let text = format!("%i, %f = unrealized_conversion_cast to i32, f32\n{op}");
+        let error = Ir::new(&Context::new()).parse(&text).err();
+        error
+            .and_then(|error| Some(error.to_string().lines().next()?.split_once("error: ")?.1.to_owned()))
+            .unwrap_or_default()
+    };
+    assert_eq!(verdict(r#""ifaces.mul"(%i, %i) : (i32, i32) -> ()"#), "");
+    assert_eq!(verdict(r#""ifaces.mul"(%f, %i) : (f32, i32) -> ()"#), "'ifaces.mul' op costs too much");
+    assert_eq!(verdict(r#""ifaces.sum"(%f, %f) : (f32, f32) -> ()"#), "'ifaces.sum' op costs too much");
+    assert_eq!(
+        verdict(r#""ifaces.mul"(%f, %f) : (f32, f32) -> ()"#),
+        "'ifaces.mul' op operand 'lhs' must be i32 for Binary, but got 'f32'"
+    );
+    assert_eq!(
+        verdict(r#""ifaces.sum"(%i, %i, %i) : (i32, i32, i32) -> ()"#),
+        "'ifaces.sum' op has more than 2 operands"
+    );
 }

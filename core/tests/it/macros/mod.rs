@@ -2,4 +2,16 @@
 
 mod data;
 mod enums;
+mod fields;
+mod formats;
 mod interfaces;
+
+use odessa::prelude::*;
+
+/// Runs `test` with a builder and two `i32` values and one `f32`.
+fn with_values(test: impl FnOnce(&mut Builder, [Value; 3]) -> Result) {
+    let mut ir = Ir::new(&Context::new());
+    let block = Region::new(&mut ir).add_block(&mut ir, [Type::I32, Type::I32, Type::F32]);
+    let values = block.arguments(&ir).try_into().unwrap();
+    test(&mut Builder::new(&mut ir, InsertPoint::End(block)), values).unwrap();
+}
