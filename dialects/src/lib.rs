@@ -1,1 +1,25 @@
-//! Dialects.
+//! MLIR 22's core dialects, declared with [`odessa`]'s public API alone. Each is a module and a cargo feature.
+//!
+//! Naming this crate is enough for `Context::new()` to know them: `use odessa_dialects as _;`.
+
+#[cfg(feature = "arith")]
+pub mod arith;
+#[cfg(feature = "cf")]
+pub mod cf;
+#[cfg(feature = "func")]
+pub mod func;
+#[cfg(feature = "index")]
+pub mod index;
+#[cfg(feature = "math")]
+pub mod math;
+#[cfg(feature = "memref")]
+pub mod memref;
+#[cfg(feature = "omp")]
+pub mod omp;
+#[cfg(feature = "scf")]
+pub mod scf;
+mod shared;
+#[cfg(feature = "tensor")]
+pub mod tensor;
+#[cfg(feature = "ub")]
+pub mod ub;

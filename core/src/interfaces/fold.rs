@@ -2,7 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{Attribute, Ir, Op, Parts, Value};
+use crate::ir::{
+    Attribute, Context, DenseElementsAttr, Float, Int, Ir, Op, OpKind, Parts, Scalar, Type, Value,
+};
 use crate::traits::ConstantLike;
 
 /// What one result folds to.
@@ -87,5 +89,34 @@ impl Value {
     /// The integer constant that it is, read as signed, if that fits.
     pub fn constant_int(self, ir: &Ir) -> Option<i64> {
         self.constant(ir)?.as_i64(ir)
+    }
+}
+
+/// The adaptor that a folder of the op `O` takes: for each operand, its value if that is a constant.
+pub type Constants<'a, O> = <O as OpKind>::Adaptor<'a, Option<Attribute>>;
+
+impl Attribute {
+    /// The number that it is, or that all its elements are.
+    pub fn uniform(self, cx: &Context) -> Option<Scalar> {
+        Scalar::from_attribute(cx, self).or_else(|| self.get::<DenseElementsAttr>(cx)?.splat(cx))
+    }
+
+    /// The integer that it is, or that all its elements are.
+    pub fn uniform_int(self, cx: &Context) -> Option<Int> {
+        if let Scalar::Int(value) = self.uniform(cx)? { Some(value) } else { None }
+    }
+
+    /// The float that it is, or that all its elements are.
+    pub fn uniform_float(self, cx: &Context) -> Option<Float> {
+        if let Scalar::Float(value) = self.uniform(cx)? { Some(value) } else { None }
+    }
+
+    /// The constant of type `ty` that is `value`, in every element if `ty` is a vector or a static tensor.
+    pub fn filled(cx: &Context, ty: Type, value: impl Into<Scalar>) -> Option<Attribute> {
+        match ty.is_shaped(cx) {
+            true if ty.is_memref(cx) => None,
+            true => Attribute::dense(cx, ty, [value.into()]).ok(),
+            false => value.into().to_attribute(cx, ty).ok(),
+        }
     }
 }

@@ -13,7 +13,10 @@ mod source;
 
 pub use data_format::{EnumKind, ParamSyntax};
 pub use data_syntax::DataSyntax;
-pub use op::{Names, OpParser, OpPrinter, Parsed, RegionArgument, RegionStyle, UnresolvedOperand};
+pub use op::{
+    DynamicIndexList, FunctionSyntax, Names, OpParser, OpPrinter, Parsed, RegionArgument, RegionStyle,
+    UnresolvedOperand,
+};
 pub use options::{Limits, ParseOptions, PrintOptions};
 pub(crate) use parser::{DeferredLocation, TrailingLocation};
 pub use parser::{Parser, Position};

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use op_info::{Layout, OpInfo, TypeSource};
+pub(crate) use op_info::{Layout, OpInfo};
 
 use super::{Builtin, DataDef, Dialect, DialectDef, OpDef, Place, TraitUse};
 

@@ -7,9 +7,11 @@ mod hooks;
 mod parser;
 mod printer;
 mod properties;
+mod shared;
 
 pub use parser::{OpParser, Parsed, RegionArgument, UnresolvedOperand};
 pub use printer::{Names, OpPrinter, RegionStyle};
+pub use shared::{DynamicIndexList, FunctionSyntax};
 
 /// What the macros' expansions name.
 pub(crate) mod plumbing {

@@ -12,7 +12,7 @@ pub use values::UnresolvedOperand;
 
 use smallvec::SmallVec;
 
-use crate::ir::{DialectDef, Ir, Location, NamedAttr, OpDef, Result};
+use crate::ir::{DialectDef, Ir, Location, NamedAttr, OpDef, OpState, Result};
 use crate::text::{DeferredLocation, Parser};
 use operation::Located;
 use scopes::{BlockScope, ValueScopes};
@@ -45,6 +45,16 @@ impl<'a> OpParser<'a> {
     /// The IR that is being built.
     pub fn ir(&mut self) -> &mut Ir {
         self.ir
+    }
+
+    /// An empty dynamic builder for the op that is being read, for syntax that several ops share.
+    pub fn op_state(&self) -> Result<OpState<'static>> {
+        self.current.def.map(OpState::new).ok_or_else(|| self.error("no registered op is being read"))
+    }
+
+    /// What the op's dictionaries have held so far.
+    pub fn written_attrs(&self) -> &[NamedAttr] {
+        &self.current.attrs
     }
 
     /// The location of the op that is being read.

@@ -1,0 +1,8 @@
+//! Rules that several dialects have in common.
+
+#[cfg(any(feature = "arith", feature = "index"))]
+pub(crate) mod integers;
+#[cfg(any(feature = "memref", feature = "tensor"))]
+pub(crate) mod reshapes;
+#[cfg(any(feature = "memref", feature = "tensor"))]
+pub(crate) mod shapes;
