@@ -104,7 +104,7 @@ fn implementation(
             let name = &signature.ident;
             (
                 quote!(#(#cfgs)* #signature;),
-                quote!(#(#cfgs)* #signature { __Bodies::#name(&self.0, #(#arguments),*) }),
+                quote!(#(#cfgs)* #signature { __Bodies::#name(&<#op as #rt::OpKind>::__wrap(self.0), #(#arguments),*) }),
             )
         })
         .unzip();
@@ -112,7 +112,7 @@ fn implementation(
         #[allow(dead_code)]
         trait __Bodies { #(#declarations)* }
         impl __Bodies for #op { #(#methods)* }
-        struct __Attached(#op);
+        struct __Attached(#rt::Op);
         impl ::core::ops::Deref for __Attached {
             type Target = #rt::Op;
             fn deref(&self) -> &#rt::Op {
@@ -121,7 +121,7 @@ fn implementation(
         }
         impl #rt::OpHandle for __Attached {
             fn wrap(op: #rt::Op) -> Self {
-                Self(#rt::OpHandle::wrap(op))
+                Self(op)
             }
         }
         #(impl #rt::Lists<#ids> for __Attached {})*

@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Data, DeriveInput, Fields, Generics, Path, Type, Visibility};
 
 use crate::errors::Errors;
-use crate::syntax::reject_cfg;
+use crate::syntax::{derives, reject_cfg};
 
 /// A struct with named fields, or with none.
 pub struct Struct {
@@ -35,11 +35,13 @@ impl Struct {
             Data::Union(data) => wrong_item(&data.union_token, "a union"),
             Data::Struct(data) => match data.fields {
                 Fields::Unit => {}
-                Fields::Named(named) => fields.extend(named.named.into_iter().filter_map(|it| Some((it.ident.clone()?, it)))),
-                Fields::Unnamed(unnamed) => errors.at(
-                    unnamed,
-                    format!("`#[{attribute}]` can't go on a tuple struct; write `struct {name} {{ field: .. }}` or `struct {name};`"),
-                ),
+                Fields::Named(braced) => {
+                    fields.extend(braced.named.into_iter().filter_map(|it| Some((it.ident.clone()?, it))));
+                }
+                Fields::Unnamed(unnamed) => {
+                    let help = format!("write `struct {name} {{ field: .. }}` or `struct {name};`");
+                    errors.at(unnamed, format!("`#[{attribute}]` can't go on a tuple struct; {help}"));
+                }
             },
         }
         let is_broken = errors.count() > before;
@@ -87,5 +89,30 @@ impl Struct {
             #vis type #name #generics = #broken<(#(#types,)*), { #error }>;
             const _: () = { type _Mentioned #generics = (#(#dialect,)* #(#fields,)* #name #arguments); };
         }
+    }
+}
+
+/// The methods of the standard traits that every generated handle, type and attribute has.
+pub struct Standard {
+    pub clone: TokenStream,
+    pub eq: TokenStream,
+    pub hash: TokenStream,
+    pub debug: TokenStream,
+}
+
+impl Standard {
+    /// The impls for the struct `name`, but for those that its `attrs` derive.
+    pub fn impls(self, name: &Ident, attrs: &[Attribute]) -> TokenStream {
+        let all = [
+            ("Clone", quote!(clone::Clone), self.clone),
+            ("PartialEq", quote!(cmp::PartialEq), self.eq),
+            ("Eq", quote!(cmp::Eq), quote!()),
+            ("Hash", quote!(hash::Hash), self.hash),
+            ("Debug", quote!(fmt::Debug), self.debug),
+        ];
+        let missing = all.into_iter().filter(|(name, ..)| !derives(attrs, name));
+        missing
+            .map(|(_, path, body)| quote!(#[automatically_derived] impl ::core::#path for #name { #body }))
+            .collect()
     }
 }

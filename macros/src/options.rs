@@ -104,6 +104,11 @@ impl<'a> Options<'a> {
     fn convert<T: OptionValue>(&mut self, key: &Ident, tokens: TokenStream) -> Option<T> {
         let value = T::from_tokens(tokens.clone());
         if value.is_none() {
+            if let Some(next) = next_key(&tokens) {
+                self.garbled = true;
+                self.errors.at(&next, format!("expected a comma before the option `{next}`"));
+                return None;
+            }
             let is_string = LitStr::from_tokens(tokens.clone()).is_some();
             let found = if is_string { ", not a string; remove the quotes" } else { "" };
             let place = if tokens.is_empty() { key.to_token_stream() } else { tokens };
@@ -197,6 +202,15 @@ impl Entry {
             _ => None,
         }
     }
+}
+
+/// The `key` of a `key =` that has run into the value before it.
+fn next_key(value: &TokenStream) -> Option<Ident> {
+    let tokens: Vec<_> = value.clone().into_iter().skip(1).collect();
+    tokens.windows(2).find_map(|pair| match pair {
+        [TokenTree::Ident(key), TokenTree::Punct(equals)] if equals.as_char() == '=' => Some(key.clone()),
+        _ => None,
+    })
 }
 
 /// Splits at the commas that are not between the brackets of a `::<..>`.

@@ -80,8 +80,10 @@ hook!(DataVerifier: Function -> Result,
     "this verifier has the wrong signature", "expected `fn(&self, &Context) -> Result`");
 hook!(Normalizer: Function -> (),
     "this normalising function has the wrong signature", "expected `fn(&mut self, &Context)`");
-hook!(Aliasing: Function -> Option<Cow<'static, str>>, from Option<T>, [T], [T: Into<Cow<'static, str>>], |name| name.map(Into::into),
-    "this alias function has the wrong signature", "expected `fn(&self, &Context) -> Option<impl Into<Cow<'static, str>>>`");
+hook!(Aliasing: Function -> Option<Cow<'static, str>>,
+    from Option<T>, [T], [T: Into<Cow<'static, str>>], |name| name.map(Into::into),
+    "this alias function has the wrong signature",
+    "expected `fn(&self, &Context) -> Option<impl Into<Cow<'static, str>>>`");
 hook!(DataPrint: Function -> (),
     "this printer has the wrong signature", "expected `fn(&self, &mut Printer)`");
 

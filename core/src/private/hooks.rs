@@ -38,7 +38,9 @@ impl<F: Decoy<Out>, Args, Out> Function<Args, Out, ()> for F {
 macro_rules! functions {
     () => {};
     ($first:ident $($rest:ident)*) => {
-        impl<F: FnOnce($first, $($rest),*) -> Out, $first, $($rest,)* Out> Function<($first, $($rest,)*), Out, ByValue> for F {
+        impl<F: FnOnce($first, $($rest),*) -> Out, $first, $($rest,)* Out>
+            Function<($first, $($rest,)*), Out, ByValue> for F
+        {
             #[inline]
             #[allow(non_snake_case)]
             fn apply(self, ($first, $($rest,)*): ($first, $($rest,)*)) -> Out {
@@ -115,7 +117,8 @@ hook!(TypeFunction: Function -> Computed, from T, [T], [T: Into<Computed>], Into
     "expected `fn(&Context, Type)` that returns `Type` or `Vec<Type>`, perhaps in an `Option`");
 hook!(Naming: Method(op: O) -> (),
     "this naming function has the wrong signature", "expected `fn(self, &Ir, &mut Names)`");
-hook!(OpParse: Function -> Result<OpState<'static>>, from Result<T>, [T], [T: Into<OpState<'static>>], |op| op.map(Into::into),
+hook!(OpParse: Function -> Result<OpState<'static>>,
+    from Result<T>, [T], [T: Into<OpState<'static>>], |op| op.map(Into::into),
     "this parser has the wrong signature",
     "expected `fn(&mut OpParser) -> Result<B>`, where `B` is the op's builder or an `OpState`");
 hook!(OpPrint: Method(op: O) -> (),

@@ -8,7 +8,8 @@ use quote::quote;
 use syn::Attribute;
 
 use super::model::{Data, Syntax};
-use crate::syntax::{derives, plain_name};
+use crate::item::Standard;
+use crate::syntax::plain_name;
 
 pub fn tables(data: &Data, syntax: &Syntax) -> TokenStream {
     let rt = &data.rt;
@@ -32,24 +33,17 @@ pub fn impls(data: &Data, attrs: &[Attribute]) -> TokenStream {
     let labels = fields.iter().map(|field| plain_name(field));
     let clone = quote!(fn clone(&self) -> Self { Self { #(#fields: (#tables.clone)(&self.#fields)),* } });
     let eq = quote!(fn eq(&self, _other: &Self) -> bool { true #(&& (#tables.eq)(&self.#fields, &_other.#fields))* });
-    let hash = quote!(fn hash<H: ::core::hash::Hasher>(&self, _state: &mut H) { #((#tables.hash)(&self.#fields, _state);)* });
+    let hash = quote! {
+        fn hash<H: ::core::hash::Hasher>(&self, _state: &mut H) { #((#tables.hash)(&self.#fields, _state);)* }
+    };
     let debug = quote! {
         fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
             f.debug_struct(#text) #(.field(#labels, (#tables.debug)(&self.#fields)))* .finish()
         }
     };
-    let standard = [
-        ("Clone", quote!(clone::Clone), clone),
-        ("PartialEq", quote!(cmp::PartialEq), eq),
-        ("Eq", quote!(cmp::Eq), quote!()),
-        ("Hash", quote!(hash::Hash), hash),
-        ("Debug", quote!(fmt::Debug), debug),
-    ];
-    let standard = standard.into_iter().filter(|(name, ..)| !derives(attrs, name));
-    let standard = standard
-        .map(|(_, path, body)| quote!(#[automatically_derived] impl ::core::#path for #name { #body }));
+    let standard = Standard { clone, eq, hash, debug }.impls(name, attrs);
     quote! {
-        #(#standard)*
+        #standard
         impl #rt::Param for #name {
             fn each_nested(&self, _visit: &mut dyn ::core::ops::FnMut(#rt::Nested)) {
                 #((#tables.each_nested)(&self.#fields, _visit);)*

@@ -7,8 +7,8 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::model::Field;
 use crate::field::{Arity, Role};
-use crate::item::Struct;
-use crate::syntax::{around, place_of};
+use crate::item::{Standard, Struct};
+use crate::syntax::{around, derives, place_of};
 
 /// A `Copy` wrapper of an `Op` with `methods`.
 pub fn handle(
@@ -17,34 +17,30 @@ pub fn handle(
     more_docs: &TokenStream,
     methods: &TokenStream,
 ) -> TokenStream {
-    let Struct { attrs, vis, name, .. } = item;
-    let (copy, text) = (copy_impls(&quote!(), &quote!(#name)), name.to_string());
+    let (Struct { attrs, vis, name, .. }, text) = (item, item.name.to_string());
+    let eq = quote!(#[inline] fn eq(&self, other: &Self) -> bool { #rt::Op::eq(&self.0, &other.0) });
+    let hash = quote! {
+        #[inline] fn hash<H: ::core::hash::Hasher>(&self, state: &mut H) { ::core::hash::Hash::hash(&self.0, state) }
+    };
+    let debug = quote! {
+        #[inline]
+        fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #rt::debug_handle(#text, self.0, f) }
+    };
+    // Derives would cost every op more to compile.
+    let clone = quote!(
+        #[inline]
+        fn clone(&self) -> Self {
+            *self
+        }
+    );
+    let standard = Standard { clone, eq, hash, debug }.impls(name, attrs);
+    let copy = (!derives(attrs, "Copy")).then(|| quote!(impl ::core::marker::Copy for #name {}));
     quote! {
         #(#attrs)*
         #more_docs
         #vis struct #name(#rt::Op);
+        #standard
         #copy
-        #[automatically_derived]
-        impl ::core::cmp::PartialEq for #name {
-            #[inline]
-            fn eq(&self, other: &Self) -> bool {
-                #rt::Op::eq(&self.0, &other.0)
-            }
-        }
-        impl ::core::cmp::Eq for #name {}
-        #[automatically_derived]
-        impl ::core::hash::Hash for #name {
-            #[inline]
-            fn hash<H: ::core::hash::Hasher>(&self, state: &mut H) {
-                ::core::hash::Hash::hash(&self.0, state)
-            }
-        }
-        impl ::core::fmt::Debug for #name {
-            #[inline]
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                #rt::debug_handle(#text, self.0, f)
-            }
-        }
         impl ::core::ops::Deref for #name {
             type Target = #rt::Op;
             #[inline]
@@ -53,20 +49,6 @@ pub fn handle(
             }
         }
         impl #name { #methods }
-    }
-}
-
-/// `Clone` and `Copy` for `ty`. Derives would cost every op more to compile.
-pub fn copy_impls(generics: &TokenStream, ty: &TokenStream) -> TokenStream {
-    quote! {
-        #[automatically_derived]
-        impl #generics ::core::clone::Clone for #ty {
-            #[inline]
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-        impl #generics ::core::marker::Copy for #ty {}
     }
 }
 
@@ -273,8 +255,10 @@ fn setter(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<Tok
         }
         (Role::Attribute, _) => {
             remover = (arity == Arity::Optional).then(|| {
-                let (name, doc) = (field.derived_name("remove_", ""), format!("Removes `{}`.", field.ir_name()));
-                quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir) { #rt::set_flag(self.0, ir, #position, false) })
+                let (name, doc) =
+                    (field.derived_name("remove_", ""), format!("Removes `{}`.", field.ir_name()));
+                let body = quote!(#rt::set_flag(self.0, ir, #position, false));
+                quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir) { #body })
             });
             let body = quote!(value.__set(self.0, ir, #position));
             (field.attr_argument(rt), fallible, body)

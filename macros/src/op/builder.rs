@@ -100,7 +100,13 @@ pub fn expand(op: &Op) -> TokenStream {
 }
 
 fn methods(rt: &TokenStream, field: &Field, position: &TokenStream) -> TokenStream {
-    let method = |name: &dyn ToTokens, doc: String, parameters: TokenStream, call: TokenStream| quote!(#[doc = #doc] #[inline] pub fn #name(mut self, #parameters) -> Self { #call; self });
+    let method = |name: &dyn ToTokens, doc: String, parameters: TokenStream, call: TokenStream| {
+        quote! {
+            #[doc = #doc]
+            #[inline]
+            pub fn #name(mut self, #parameters) -> Self { #call; self }
+        }
+    };
     let (role, ir_name) = (field.shape.role, field.ir_name());
     let (ty, call) = input(rt, field, position, &quote!(self.0), &quote!(value));
     let doc = if role == Role::Result {

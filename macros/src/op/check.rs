@@ -72,7 +72,8 @@ fn check_ir_names<'a>(field: &'a Field, earlier: &mut Vec<(String, &'a Field)>, 
             );
         } else if is_attribute && RESERVED_ATTRIBUTES.contains(&name.as_str()) {
             let message = format!(
-                "the attribute name `{name}` is reserved, as Odessa keeps segment sizes itself; remove or rename the field"
+                "the attribute name `{name}` is reserved, as Odessa keeps segment sizes itself; \
+                 remove or rename the field"
             );
             errors.at(written(option), message);
         } else if let Some((_, other)) = earlier.iter().find(|(taken, _)| *taken == name) {

@@ -90,12 +90,18 @@ fn adaptor(op: &Op) -> TokenStream {
     let doc = format!("The parts of a [`{name}`] by field, with a `V` for each operand. It needs no op.");
     let accessors =
         op.positioned_fields().map(|(field, position)| accessors::of_adaptor(rt, field, &position));
-    let copy = accessors::copy_impls(&quote!(<V>), &quote!(#adaptor<'_, V>));
     quote! {
         #[doc = #doc]
         #[allow(dead_code)]
         #vis struct #adaptor<'a, V = #rt::Value>(#rt::Parts<'a, V>);
-        #copy
+        #[automatically_derived]
+        impl<V> ::core::clone::Clone for #adaptor<'_, V> {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+        impl<V> ::core::marker::Copy for #adaptor<'_, V> {}
         impl<'a> #adaptor<'a> {
             /// Checks all about `parts` that needs no op: counts, segment sizes and attributes.
             #[inline]

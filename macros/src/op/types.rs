@@ -100,7 +100,8 @@ impl Derivation<'_> {
             _ => "give the op `infer`",
         };
         let message = format!(
-            "the type of {noun} `{name}` is neither printed nor derivable; add `type(${name})` to the format, or {otherwise}"
+            "the type of {noun} `{name}` is neither printed nor derivable; add `type(${name})` to the \
+             format, or {otherwise}"
         );
         let constrained =
             sources.iter().map(|&index| &self.op.fields[index]).filter(|it| it.constraint.is_some());

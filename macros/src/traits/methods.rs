@@ -73,7 +73,9 @@ impl Interface {
             attrs.iter().partition(|attr| matches!(attr.style, syn::AttrStyle::Inner(_)));
         quote! {
             #(#outer)*
-            #[diagnostic::on_unimplemented(message = #unimplemented, label = "not implemented", note = #how_to_implement)]
+            #[diagnostic::on_unimplemented(
+                message = #unimplemented, label = "not implemented", note = #how_to_implement,
+            )]
             #vis trait #name: #listing + #handle #supertraits #where_clause {
                 #(#inner)*
                 #(#items)*
@@ -141,7 +143,9 @@ impl Interface {
             #[allow(clippy::too_many_arguments)]
             trait __Methods: ::core::marker::Send + ::core::marker::Sync { #(#declarations)* }
             #[allow(deprecated)]
-            impl<__Owner: #name + #rt::OpHandle> __Methods for ::core::marker::PhantomData<fn(__Owner)> { #(#dispatchers)* }
+            impl<__Owner: #name + #rt::OpHandle> __Methods for ::core::marker::PhantomData<fn(__Owner)> {
+                #(#dispatchers)*
+            }
             impl #name for #rt::Dyn<dyn #name> { #(#callers)* }
             impl #rt::OpInterface for dyn #name {
                 type Handle = #rt::Dyn<Self>;
@@ -240,9 +244,12 @@ fn leaves(tokens: TokenStream) -> Vec<TokenTree> {
 
 /// Whether a result type has an elided lifetime, or that of `self`.
 fn borrows_from_self(output: &[TokenTree], own_lifetime: Option<&Ident>) -> bool {
-    let is_punct = |token: Option<&TokenTree>, wanted| matches!(token, Some(TokenTree::Punct(it)) if it.as_char() == wanted);
+    fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+        matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+    }
     // Elided lifetimes in a function type are that function's own.
-    let is_function = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "fn" || word == "Fn" || word == "FnMut" || word == "FnOnce");
+    let is_function =
+        |token: &TokenTree| ["fn", "Fn", "FnMut", "FnOnce"].contains(&token.to_string().as_str());
     output.iter().enumerate().take_while(|(_, token)| !is_function(token)).any(|(index, token)| {
         let next = output.get(index + 1);
         let names_self =

@@ -184,6 +184,7 @@ impl ZeroOp {
 
 /// Private definitions whose methods nothing calls.
 #[op(dialect = Pass, name = "unused", traits = [Unused], crate = framework)]
+#[derive(Clone, Copy, Debug)]
 struct UnusedOp {
     input: Option<Operand>,
     label: Option<Attr<StringAttr>>,

@@ -45,7 +45,13 @@ macro_rules! with_fields {
     };
 }
 
-with_fields!(Fields, Pass, { inputs: Vec<Operand<I32>>, width: Attr<I64Attr> = 2 + 2 }, format = "$inputs attr-dict", crate = framework);
+with_fields!(
+    Fields,
+    Pass,
+    { inputs: Vec<Operand<I32>>, width: Attr<I64Attr> = 2 + 2 },
+    format = "$inputs attr-dict",
+    crate = framework
+);
 
 macro_rules! marker_and_interface {
     ($method:ident($argument:ident: $ty:ty)) => {
@@ -71,7 +77,12 @@ mod second {
     marker_and_interface!(twice(number: u8));
 }
 
-#[op(dialect = Pass, name = "stamped", traits = [first::Stamped, second::Stamped, first::Doubled, second::Doubled], crate = framework)]
+#[op(
+    dialect = Pass,
+    name = "stamped",
+    traits = [first::Stamped, second::Stamped, first::Doubled, second::Doubled],
+    crate = framework
+)]
 struct StampedOp;
 
 impl first::Doubled for StampedOp {}

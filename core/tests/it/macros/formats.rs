@@ -109,7 +109,8 @@ struct JumpOp {
 #[op(
     dialect = F,
     name = "custom",
-    format = "$count custom<Repeated>($inputs, type($inputs), ref($count), \"Self::JOINT\") (custom<Tag>($tag)^ `tagged`)? attr-dict"
+    format = "$count custom<Repeated>($inputs, type($inputs), ref($count), \"Self::JOINT\")
+              (custom<Tag>($tag)^ `tagged`)? attr-dict"
 )]
 struct CustomOp {
     count: Attr<I64Attr>,

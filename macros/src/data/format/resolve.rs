@@ -182,7 +182,8 @@ impl Resolver<'_> {
         let Some(next) = rest.iter().find(|item| !item.is_whitespace()) else { return };
         match &next.kind {
             ItemKind::Literal(text) if text == "," => self.mistakes.push(next.place.mistake(
-                "this comma would be read as part of the list before it; put the list in brackets, or use another separator",
+                "this comma would be read as part of the list before it; put the list in brackets, \
+                 or use another separator",
             )),
             ItemKind::Group { then, .. } => self.check_after_list(then),
             _ => {}
