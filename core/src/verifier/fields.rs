@@ -1,6 +1,6 @@
 //! What an op's fields declare: constraints, type relations and block counts.
 
-use crate::ir::{Computed, FieldRef, Ir, Op, OpDef, Relation, RelationKind, Result, Type};
+use crate::ir::{Arity, Computed, FieldRef, Ir, Op, OpDef, Relation, RelationKind, Result, Type};
 use crate::{bail, ensure};
 
 pub(super) fn verify(op: Op, ir: &Ir) -> Result {
@@ -81,11 +81,28 @@ fn verify_relation(op: Op, ir: &Ir, def: &OpDef, relation: &Relation) -> Result 
     bail!("'{field}' and '{other}' must have the same {what}, but got {found} and {source}")
 }
 
+/// Where a trait gives operands and results one type, results are inferred from the first single operand.
+pub(super) fn verify_implied_types(op: Op, ir: &Ir) -> Result {
+    let Some(def) = op.def(ir) else { return Ok(()) };
+    let Some(field) = def.operands.iter().position(|field| field.arity == Arity::Single) else {
+        return Ok(());
+    };
+    let inferred = op.__operand(ir, field).ty(ir);
+    if op.result_types(ir).all(|ty| ty == inferred) {
+        return Ok(());
+    }
+    compare_with_written(op, ir, def, &vec![inferred; op.results(ir).len()])
+}
+
 /// Runs after the nested ops, since inference may read the regions.
 pub(super) fn verify_inferred_types(op: Op, ir: &Ir) -> Result {
     let Some((def, infer)) = op.def(ir).and_then(|def| Some((def, def.infer?))) else { return Ok(()) };
-    let (inferred, written) = (infer(op.parts(ir), ir)?, op.result_types(ir).collect::<Vec<_>>());
-    let agree = def.compatible.map_or(inferred == written, |compatible| compatible(ir, &inferred, &written));
+    compare_with_written(op, ir, def, &infer(op.parts(ir), ir)?)
+}
+
+fn compare_with_written(op: Op, ir: &Ir, def: &OpDef, inferred: &[Type]) -> Result {
+    let written: Vec<Type> = op.result_types(ir).collect();
+    let agree = def.compatible.map_or(inferred == written, |compatible| compatible(ir, inferred, &written));
     ensure!(agree, "has the result types {written}, but its other fields give {inferred}");
     Ok(())
 }

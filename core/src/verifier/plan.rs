@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 use super::fields;
 use crate::interfaces::HandleRole;
 use crate::ir::registry::Registry;
-use crate::ir::{Analyses, Ir, Op, OpDef, Result, Verifiers};
+use crate::ir::{Analyses, Arity, Implied, Ir, Op, OpDef, Result, Verifiers};
 
 type Rule = fn(Op, &Ir) -> Result;
 
@@ -30,7 +30,12 @@ impl Plan {
     fn new(def: &'static OpDef) -> Plan {
         let all = || def.traits().iter().map(|entry| &entry.verifiers).chain([&def.verifiers]);
         let stage = |pick: fn(&Verifiers) -> Option<Rule>| all().filter_map(pick);
-        let inferred = def.infer.map(|_| fields::verify_inferred_types as Rule);
+        let is_implied = def.traits().iter().any(|entry| (entry.def)().same_type == Implied::All)
+            && def.results.iter().all(|field| field.arity == Arity::Single);
+        let inferred = match def.infer {
+            Some(_) => Some(fields::verify_inferred_types as Rule),
+            None => is_implied.then_some(fields::verify_implied_types as Rule),
+        };
         Plan {
             before: stage(|v| v.structure).chain([fields::verify as Rule]).chain(stage(|v| v.op)).collect(),
             after: stage(|v| v.regions).chain(inferred).collect(),

@@ -70,7 +70,10 @@ fn strides_of(value: Value, ir: &Ir) -> Result<StridedLayoutAttr> {
 }
 
 fn has_identity_layout(value: Value, ir: &Ir) -> bool {
-    value.ty(ir).get::<MemRefType>(ir).is_none_or(|memref| memref.layout.is_none())
+    value
+        .ty(ir)
+        .get::<MemRefType>(ir)
+        .is_none_or(|memref| memref.layout.is_none() || memref.affine_map(ir).is_identity())
 }
 
 fn check_identity_layouts(values: [Value; 2], ir: &Ir) -> Result {

@@ -1,6 +1,6 @@
 use super::{ComplexType, Dim, OpaqueType};
 use crate::ir::uniquer::builtin;
-use crate::ir::{Attribute, Context, Result, Type, TypeKind};
+use crate::ir::{Attribute, Context, DenseArrayAttr, Result, StridedLayoutAttr, Type, TypeKind};
 use crate::{bail, ensure};
 
 /// A trait of types that may be the elements of a vector.
@@ -55,6 +55,10 @@ builtin! {
 
     fn verify(&self, cx: &Context) -> Result {
         Dim::verify_sizes(&self.shape)?;
+        // MLIR can't read these in a tensor type.
+        if let Some(encoding) = self.encoding.filter(|attr| attr.is::<StridedLayoutAttr>(cx) || attr.is::<DenseArrayAttr>(cx)) {
+            crate::bail!("a tensor's encoding can't be a strided layout or a dense array, found {encoding}");
+        }
         UnrankedTensorType { element: self.element }.verify(cx)
     }
 }

@@ -165,7 +165,7 @@ impl Parsing<'_, '_> {
 
     /// Reads the attribute if it is next, and tells whether it was.
     fn optional_attr(&mut self, field: usize, syntax: AttrSyntax) -> Result<bool> {
-        let (cx, p) = (self.p.context(), &mut *self.p);
+        let (cx, start, p) = (self.p.context(), self.p.position(), &mut *self.p);
         let attr = match syntax {
             AttrSyntax::Full => p.optional_attribute()?,
             AttrSyntax::Closed => p.optional_attribute_of_type(Type::NONE)?,
@@ -182,6 +182,15 @@ impl Parsing<'_, '_> {
                 return if is_next { self.attr(field, syntax).map(|()| true) } else { Ok(false) };
             }
         };
+        // An attribute of another kind belongs to what follows the group.
+        let has_its_type =
+            |attr: Attribute| matches!(syntax, AttrSyntax::OfType(ty) if attr.ty(cx) == Some(ty(cx)));
+        if attr
+            .is_some_and(|attr| !has_its_type(attr) && !(self.def.attrs[field].constraint.accepts)(cx, attr))
+        {
+            p.resume_at(start.0);
+            return Ok(false);
+        }
         self.bound.state.attr_slots()[field] = attr;
         Ok(attr.is_some())
     }

@@ -59,7 +59,8 @@ impl OpPrinter<'_> {
         self.operand(argument);
         self.write(": ");
         self.ty(argument.ty(ir));
-        if !attrs.is_empty() {
+        // As in MLIR, these use an alias that there is, but ask for none.
+        if !attrs.is_empty() && !self.is_collecting() {
             self.write(" ");
             self.dict(attrs.iter().copied());
         }
