@@ -1,10 +1,11 @@
 //! The context: which dialects are known, and the uniqued types, attributes and names.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use super::registry::Registry;
+use super::registry::{OpInfo, Registry};
 use super::uniquer::Uniquer;
-use super::{DialectDef, OpDef, Result};
+use super::{Attribute, DialectDef, OpDef, Result};
 
 /// Knows the dialects and owns every [`Type`](crate::Type), [`Attribute`](crate::Attribute) and
 /// [`Name`](crate::Name).
@@ -19,6 +20,9 @@ struct Shared {
     dialects: Vec<&'static DialectDef>,
     /// By the slot of each linked dialect.
     loaded: Vec<bool>,
+    /// The default of each attribute field of each linked op, once it has been asked for.
+    defaults: Vec<OnceLock<Option<Attribute>>>,
+    threading: AtomicBool,
 }
 
 impl Context {
@@ -44,7 +48,9 @@ impl Context {
         let registry = Registry::global();
         let loaded = registry.with_dependencies(dialects);
         let dialects = registry.dialects().iter().copied().filter(|def| loaded[def.slot.get()]).collect();
-        let cx = Context(Arc::new(Shared { uniquer: Uniquer::new(), dialects, loaded }));
+        let defaults = vec![OnceLock::new(); registry.ops.iter().map(|info| info.def.attrs.len()).sum()];
+        let threading = AtomicBool::new(true);
+        let cx = Context(Arc::new(Shared { uniquer: Uniquer::new(), dialects, loaded, defaults, threading }));
         cx.intern_constants();
         registry.check(&cx)?;
         Ok(cx)
@@ -70,6 +76,23 @@ impl Context {
     #[inline]
     pub fn knows(&self, dialect: &DialectDef) -> bool {
         self.0.loaded.get(dialect.slot.get()).is_some_and(|&loaded| loaded)
+    }
+
+    /// Allows or forbids verifying and printing on several threads. It is allowed at first, and makes no
+    /// difference to what comes out. Without the cargo feature `parallel`, it has no effect.
+    pub fn set_threading(&self, allowed: bool) {
+        self.0.threading.store(allowed, Ordering::Relaxed);
+    }
+
+    pub(crate) fn uses_threads(&self) -> bool {
+        cfg!(feature = "parallel") && self.0.threading.load(Ordering::Relaxed)
+    }
+
+    /// The default of an op's attribute field, if it has one. Loading the op's dialect has checked it.
+    #[inline]
+    pub(crate) fn default_of(&self, info: &OpInfo, field: usize) -> Option<Attribute> {
+        let default = info.def.attrs[field].default?;
+        *self.0.defaults[info.first_attr + field].get_or_init(|| (default.make)(self).ok())
     }
 
     #[inline]

@@ -10,6 +10,7 @@ mod diagnostic;
 mod handle;
 mod location;
 mod number;
+pub(crate) mod parallel;
 pub(crate) mod registry;
 pub(crate) mod stack;
 pub(crate) mod suggest;

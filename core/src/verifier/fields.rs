@@ -1,16 +1,14 @@
 //! What an op's fields declare: constraints, type relations and block counts.
 
-use crate::ir::{Arity, Computed, FieldRef, Ir, Op, OpDef, Relation, RelationKind, Result, Type};
+use crate::ir::{
+    Arity, Computed, FieldRef, Ir, Op, OpDef, Relation, RelationKind, Result, Type, Value, ValueField,
+};
 use crate::{bail, ensure};
 
 pub(super) fn verify(op: Op, ir: &Ir) -> Result {
     let Some(def) = op.def(ir) else { return Ok(()) };
-    for (index, field) in def.operands.iter().enumerate() {
-        field.check_types(ir, "operand", op.__operands(ir, index))?;
-    }
-    for (index, field) in def.results.iter().enumerate() {
-        field.check_types(ir, "result", op.__results(ir, index))?;
-    }
+    verify_types(ir, "operand", def.operands, op.operands(ir), |index| op.__operands(ir, index))?;
+    verify_types(ir, "result", def.results, op.results(ir), |index| op.__results(ir, index))?;
     for relation in def.relations {
         verify_relation(op, ir, def, relation)?;
     }
@@ -33,6 +31,23 @@ pub(super) fn verify(op: Op, ir: &Ir) -> Result {
         }
     }
     Ok(())
+}
+
+#[inline]
+fn verify_types<'a>(
+    ir: &Ir,
+    kind: &str,
+    fields: &[ValueField],
+    all: &[Value],
+    values_of: impl Fn(usize) -> &'a [Value],
+) -> Result {
+    let passes = |(field, value): (&ValueField, &Value)| {
+        field.arity == Arity::Single && (field.constraint.accepts)(ir, value.ty(ir))
+    };
+    if fields.len() == all.len() && fields.iter().zip(all).all(passes) {
+        return Ok(());
+    }
+    fields.iter().enumerate().try_for_each(|(index, field)| field.check_types(ir, kind, values_of(index)))
 }
 
 fn types_of(op: Op, ir: &Ir, field: FieldRef) -> impl Iterator<Item = Type> + Clone {

@@ -19,7 +19,7 @@ mod structure;
 use plan::Plan;
 
 use crate::interfaces::{VerifyAttribute, verify_handles};
-use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity, stack};
+use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity, parallel, stack};
 use crate::traits::IsolatedFromAbove;
 
 impl Op {
@@ -28,7 +28,7 @@ impl Op {
     /// # Errors
     /// The first failure in each op that is isolated from above, with the warnings that came before.
     pub fn verify(self, ir: &Ir) -> Result<Vec<Diagnostic>> {
-        let mut verifier = Verifier { ir, readers: Vec::new() };
+        let mut verifier = Verifier::new(ir, true);
         verifier.scope(self, 0).and_then(|()| verifier.uses()).map_err(|errors| errors.in_context(ir))
     }
 }
@@ -37,13 +37,48 @@ struct Verifier<'a> {
     ir: &'a Ir,
     /// The ops that have work in stage 8.
     readers: Vec<Op>,
+    /// The ops whose operands stage 7 has to look at: not all are plainly defined earlier in the block.
+    doubtful: Vec<Op>,
+    /// Whether this is the only thread at work, and so may start others.
+    is_alone: bool,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    fn new(ir: &'a Ir, is_alone: bool) -> Self {
+        Verifier { ir, readers: Vec::new(), doubtful: Vec::new(), is_alone }
+    }
+
     /// Stages 1 to 7 of an op that is isolated from above, or is the root.
     fn scope(&mut self, op: Op, depth: usize) -> Result {
-        self.op(op, depth)?;
-        operands::verify_dominance(op, self.ir)
+        let outer = self.doubtful.len();
+        let verdict =
+            self.op(op, depth).and_then(|()| operands::verify_dominance(&self.doubtful[outer..], self.ir));
+        self.doubtful.truncate(outer);
+        verdict
+    }
+
+    /// The failure of each of `scopes`, in order.
+    fn scopes(&mut self, scopes: &[Op], depth: usize) -> Vec<Diagnostic> {
+        let ir = self.ir;
+        if !self.is_alone || !matches!(*scopes, [first, .., last] if ir.is_worth_sharing(first, last)) {
+            return scopes.iter().filter_map(|&op| self.scope(op, depth).err()).collect();
+        }
+        let alone = |piece: &[Op]| {
+            let mut verifier = Verifier::new(ir, false);
+            (verifier.scopes(piece, depth), verifier.readers)
+        };
+        let mut errors = Vec::new();
+        parallel::share(
+            ir,
+            scopes,
+            || alone,
+            |(piece, done)| {
+                let (found, readers) = done.unwrap_or_else(|| alone(piece));
+                errors.extend(found);
+                self.readers.extend(readers);
+            },
+        );
+        errors
     }
 
     #[inline]
@@ -71,6 +106,9 @@ impl Verifier<'_> {
         for block in parent.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
             structure::verify_block_start(block, parent, ir)?;
             for op in block.ops(ir) {
+                if !operands::are_plainly_defined(op, block, ir) {
+                    self.doubtful.push(op);
+                }
                 if is_scope(op, ir) {
                     isolated.push(op);
                 } else {
@@ -79,7 +117,7 @@ impl Verifier<'_> {
             }
             structure::verify_block_end(block, parent, ir)?;
         }
-        Diagnostic::all(isolated.into_iter().filter_map(|op| self.scope(op, depth).err()))
+        Diagnostic::all(self.scopes(&isolated, depth))
     }
 
     fn uses(&self) -> Result<Vec<Diagnostic>> {

@@ -1,14 +1,22 @@
 //! Stage 7: every operand is defined before its use.
 
-use super::is_scope;
 use crate::analysis::Dominance;
-use crate::ir::{Diagnostic, Ir, Op, Result, Value};
+use crate::ir::{Block, Definition, Diagnostic, Ir, Op, Result, Value};
 use crate::message;
 
-/// Checks the ops within `scope`, but not within the scopes nested in it.
-pub(super) fn verify_dominance(scope: Op, ir: &Ir) -> Result {
+/// Whether each operand of `op` is an argument of its `block`, or a result of an op before it there.
+#[inline]
+pub(super) fn are_plainly_defined(op: Op, block: Block, ir: &Ir) -> bool {
+    op.operands(ir).iter().all(|value| match value.definition(ir) {
+        Definition::Result(definer, _) => definer.is_before(ir, op),
+        Definition::Argument(home, _) => home == block,
+        Definition::Pending => false,
+    })
+}
+
+pub(super) fn verify_dominance(ops: &[Op], ir: &Ir) -> Result {
     let mut dominance = Dominance::default();
-    for op in scope.walk_if(ir, |op| op == scope || !is_scope(op, ir)).skip(1) {
+    for &op in ops {
         for (index, &value) in op.operands(ir).iter().enumerate() {
             // No path reaches an unreachable block, so nothing in it is out of order.
             if !dominance.is_available(value, op, ir)

@@ -54,8 +54,8 @@ impl OpState<'_> {
         check_count(self.made_regions.len(), def.regions.len(), variadic, "region")?;
         let variadic = def.successors.last().is_some_and(|field| field.variadic);
         check_count(self.successors.len(), def.successors.len(), variadic, "successor")?;
-        for (field, slot) in def.attrs.iter().zip(&mut self.inherent) {
-            *slot = field.admit(cx, *slot)?;
+        for (field, slot) in self.inherent.iter_mut().enumerate() {
+            *slot = info.admit(cx, field, *slot)?;
         }
         self.segments.clear();
         if info.operand_layout == Layout::Fixed && info.result_layout != Layout::Segmented {

@@ -49,11 +49,11 @@ impl<T: Copy> Fields<T> {
     pub(super) fn set(&mut self, fields: usize, unset: u32, field: usize, items: &[T]) {
         if self.sizes.is_empty() {
             self.items.clear();
-            self.sizes.extend(std::iter::repeat_n(unset, fields));
+            (0..fields).for_each(|_| self.sizes.push(unset));
         }
         let range = self.range(field);
         if range.start == self.items.len() {
-            self.items.extend(items.iter().copied());
+            items.iter().for_each(|&item| self.items.push(item));
         } else {
             self.items.drain(range.clone());
             self.items.insert_from_slice(range.start, items);

@@ -2,10 +2,9 @@
 
 use super::pool::Span;
 use super::{Ir, Op, OpName};
-use crate::ir::registry::Layout;
+use crate::ir::registry::{Layout, OpInfo};
 use crate::ir::{
-    Arity, AttrConstraint, AttrField, Attribute, Context, DialectDef, DictionaryAttr, Name, NamedAttr, OpDef,
-    Result,
+    Arity, AttrConstraint, Attribute, Context, DialectDef, DictionaryAttr, Name, NamedAttr, OpDef, Result,
 };
 use crate::{bail, ensure, message};
 
@@ -49,23 +48,29 @@ impl NamedAttr {
     }
 }
 
-impl AttrField {
-    /// What to store for `given`.
+impl OpInfo {
+    /// What to store in the attribute field at `index` for `given`.
     #[inline]
-    pub(crate) fn admit(&self, cx: &Context, given: Option<Attribute>) -> Result<Option<Attribute>> {
-        match (given, self.default) {
+    pub(crate) fn admit(
+        &self,
+        cx: &Context,
+        index: usize,
+        given: Option<Attribute>,
+    ) -> Result<Option<Attribute>> {
+        let field = &self.def.attrs[index];
+        match (given, field.default) {
             (Some(attr), _) => {
                 ensure!(
-                    (self.constraint.accepts)(cx, attr),
+                    (field.constraint.accepts)(cx, attr),
                     "attribute '{}' must be {}, but got {attr}",
-                    self.name,
-                    (self.constraint.describe)()
+                    field.name,
+                    (field.constraint.describe)()
                 );
                 Ok(given)
             }
-            (None, Some(default)) if default.stored => (default.make)(cx).map(Some),
-            (None, _) if self.optional => Ok(None),
-            (None, _) => bail!("requires attribute '{}'", self.name),
+            (None, Some(default)) if default.stored => Ok(cx.default_of(self, index)),
+            (None, _) if field.optional => Ok(None),
+            (None, _) => bail!("requires attribute '{}'", field.name),
         }
     }
 }
@@ -100,17 +105,18 @@ impl Op {
     }
 
     /// The stored attribute of that name, inherent or discardable.
+    #[inline]
     pub fn attr(self, ir: &Ir, name: &str) -> Option<Attribute> {
-        let property = || self.properties(ir)?.get::<DictionaryAttr>(ir)?.get(ir, name);
-        if let Some(value) = property() {
-            return Some(value);
-        }
-        match self.def(ir).and_then(|def| def.attrs.iter().position(|field| field.name == name)) {
-            Some(field) => self.inherent_slots(ir)[field],
-            None => {
-                self.find_discardable(ir, name.as_bytes()).ok().map(|at| self.discardable_attrs(ir)[at].value)
-            }
-        }
+        let inherent = match self.def(ir) {
+            Some(def) => match def.attrs.iter().position(|field| field.name == name) {
+                Some(field) => return self.inherent_slots(ir)[field],
+                None => None,
+            },
+            None => self.properties(ir).and_then(|all| all.get::<DictionaryAttr>(ir)?.get(ir, name)),
+        };
+        inherent.or_else(|| {
+            Some(self.discardable_attrs(ir)[self.find_discardable(ir, name.as_bytes()).ok()?].value)
+        })
     }
 
     /// Sets the attribute of that name, inherent or discardable.
@@ -138,8 +144,7 @@ impl Op {
     }
 
     pub(crate) fn set_attr_field(self, ir: &mut Ir, field: usize, value: Option<Attribute>) -> Result {
-        let value =
-            self.registered(ir).def.attrs[field].admit(ir, value).map_err(|error| self.blame(ir, error))?;
+        let value = self.registered(ir).admit(ir, field, value).map_err(|error| self.blame(ir, error))?;
         let span = self.inherent_span(ir);
         ir.inherent[span][field] = value;
         ir.touch(self);

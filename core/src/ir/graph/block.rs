@@ -94,8 +94,8 @@ impl Block {
 
     /// Makes every branch to it a branch to `new`.
     pub fn replace_uses(self, ir: &mut Ir, new: Block) {
-        while self != new {
-            let Some(Use { op, index }) = self.uses(ir).next() else { break };
+        let next_use = |ir: &Ir| self.uses(ir).next().filter(|_| self != new);
+        while let Some(Use { op, index }) = next_use(ir) {
             op.set_successor(ir, index, new);
         }
     }

@@ -69,7 +69,7 @@ impl<'a, V> Parts<'a, V> {
 
     /// What is stored for an attribute field, or else its default.
     pub fn attr_or_default(self, field: usize) -> Option<Attribute> {
-        self.attrs[field].or_else(|| (self.info.def.attrs[field].default?.make)(self.cx).ok())
+        self.attrs[field].or_else(|| self.cx.default_of(self.info, field))
     }
 
     /// The value of an attribute field whose constraint has this `read`.

@@ -148,8 +148,8 @@ impl Value {
 
     /// Makes every use of it a use of `new`.
     pub fn replace_uses(self, ir: &mut Ir, new: Value) {
-        while self != new {
-            let Some(Use { op, index }) = self.uses(ir).next() else { break };
+        let next_use = |ir: &Ir| self.uses(ir).next().filter(|_| self != new);
+        while let Some(Use { op, index }) = next_use(ir) {
             op.set_operand(ir, index, new);
         }
     }

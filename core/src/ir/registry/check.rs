@@ -85,9 +85,8 @@ fn interface_fields(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
 }
 
 fn defaults(info: &OpInfo, cx: &Context, errors: &mut Vec<Diagnostic>) {
-    for field in info.def.attrs {
-        let Some(default) = field.default else { continue };
-        if !(default.make)(cx).is_ok_and(|value| (field.constraint.accepts)(cx, value)) {
+    for (index, field) in info.def.attrs.iter().enumerate().filter(|(_, field)| field.default.is_some()) {
+        if !cx.default_of(info, index).is_some_and(|value| (field.constraint.accepts)(cx, value)) {
             errors.push(error!(
                 "the default of '{}' in '{}' at {} breaks its own constraint: it must be {}",
                 field.name,

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use op_info::{Layout, OpInfo};
+pub(crate) use op_info::{Layout, OpInfo, TypeSource};
 
 use super::{Builtin, DataDef, Dialect, DialectDef, OpDef, Place, TraitUse};
 
@@ -85,7 +85,10 @@ impl Registry {
             .collect();
         ops.sort_unstable_by(|a, b| (&a.full_name, a.def.place).cmp(&(&b.full_name, b.def.place)));
         let mut by_name = FxHashMap::with_capacity_and_hasher(ops.len(), Default::default());
-        for (slot, info) in ops.iter().enumerate() {
+        let mut attrs = 0;
+        for (slot, info) in ops.iter_mut().enumerate() {
+            info.first_attr = attrs;
+            attrs += info.def.attrs.len();
             info.def.slot.assign(|| slot);
             by_name.entry(info.full_name.clone()).or_insert(slot);
             contents[info.dialect.slot.get()].ops.push(info.def);

@@ -17,6 +17,8 @@ pub(crate) struct OpInfo {
     pub(super) attachments: Vec<&'static Attachment>,
     pub(crate) operand_layout: Layout,
     pub(crate) result_layout: Layout,
+    /// How many attribute fields the ops before it have.
+    pub(crate) first_attr: usize,
     pub(crate) is_terminator: bool,
     pub(crate) implicit_terminator: Option<ImplicitTerminator>,
     /// For each operand field and then each result field, where its type can be learnt.
@@ -99,8 +101,30 @@ impl OpInfo {
             is_terminator: entries().any(|entry| (entry.def)().allows_successors),
             implicit_terminator: entries().find_map(|entry| entry.data?.downcast_ref().copied()),
             type_sources: value_fields(def).map(|field| type_sources(def, implied, field)).collect(),
+            first_attr: 0,
             traits,
             attachments,
+        }
+    }
+
+    /// The first way to learn the type of `field` for which `usable` holds.
+    pub(crate) fn type_source(
+        &self,
+        field: FieldRef,
+        usable: impl Fn(FieldRef) -> bool,
+    ) -> Option<TypeSource> {
+        self.sources_of(field)
+            .iter()
+            .copied()
+            .find(|source| !matches!(*source, TypeSource::Same(other) if !usable(other)))
+    }
+
+    #[inline]
+    fn sources_of(&self, field: FieldRef) -> &[TypeSource] {
+        match field {
+            FieldRef::Operand(index) => &self.type_sources[index],
+            FieldRef::Result(index) => &self.type_sources[self.def.operands.len() + index],
+            FieldRef::Attr(_) => &[],
         }
     }
 
@@ -122,12 +146,7 @@ impl OpInfo {
         known: &impl Fn(FieldRef) -> Option<Type>,
         steps: usize,
     ) -> Computed {
-        let sources = match field {
-            FieldRef::Operand(index) => &self.type_sources[index],
-            FieldRef::Result(index) => &self.type_sources[self.def.operands.len() + index],
-            FieldRef::Attr(_) => return Computed::Nothing,
-        };
-        for &source in sources {
+        for &source in self.sources_of(field) {
             let derived = match source {
                 TypeSource::Fixed(make) => make(cx).into(),
                 TypeSource::Same(other) => known(other).into(),

@@ -32,7 +32,7 @@ struct Met {
     children: Vec<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Aliases {
     /// With their sigils.
     names: FxHashMap<Nested, String>,

@@ -63,6 +63,18 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// A printer with the same aliases, for a later part of the same text.
+    pub(crate) fn fork(&self) -> Printer<'a> {
+        Printer { aliases: self.aliases.clone(), ..Printer::new(self.cx, self.options) }
+    }
+
+    /// Takes a fork's text, unless it depends on what came before: on numbered attributes or on resources.
+    pub(crate) fn take_independent_text(&mut self) -> Option<Vec<u8>> {
+        let is_independent = self.distinct_numbers.is_empty() && self.resources.is_empty();
+        let capacity = self.out.len();
+        Some(std::mem::replace(&mut self.out, Vec::with_capacity(capacity))).filter(|_| is_independent)
+    }
+
     /// The context of what is printed.
     #[inline]
     pub fn context(&self) -> &'a Context {

@@ -23,7 +23,7 @@ impl<T: Copy, const N: usize> ByField<T, N> {
             self.ranges.push(None);
         }
         self.ranges[field] = Some((self.items.len() as u32, items.len() as u32));
-        self.items.extend(items.iter().copied());
+        items.iter().for_each(|&item| self.items.push(item));
     }
 
     /// The list, if one was parsed.
@@ -126,11 +126,8 @@ impl Bindings {
     /// If what was parsed breaks the constraint.
     pub fn attr<'c, C: AttrConstraint>(&self, cx: &'c Context, field: usize) -> Result<Option<C::Value<'c>>> {
         let Some(def) = self.state.def() else { return Ok(None) };
-        let attr = match def.attrs[field].admit(cx, self.state.attr_slot(field))? {
-            Some(attr) => Some(attr),
-            None => def.attrs[field].default.map(|default| (default.make)(cx)).transpose()?,
-        };
-        Ok(attr.and_then(|attr| C::read(cx, attr)))
+        let attr = def.info().admit(cx, field, self.state.attr_slot(field))?;
+        Ok(attr.or_else(|| cx.default_of(def.info(), field)).and_then(|attr| C::read(cx, attr)))
     }
 
     pub fn regions(&self, field: usize) -> &[Region] {

@@ -12,7 +12,7 @@ impl Format {
     pub(in crate::text::op) fn parse(&self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result<Op> {
         let mut parsing = Parsing { p, def, bound: Bindings::new(def) };
         parsing.sequence(self.elements, None)?;
-        parsing.bound.resolve(parsing.p, def)?;
+        parsing.bound.resolve(parsing.p, def, self.plan(def))?;
         parsing.p.create(&mut parsing.bound.state)
     }
 }

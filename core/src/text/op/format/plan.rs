@@ -1,8 +1,8 @@
 //! What is worked out once about a format: its spacing, and what it leaves to the dictionary or to derivation.
 
 use super::{Element, Format, Optional, Typed};
-use crate::ir::registry::Layout;
-use crate::ir::{FieldRef, Inherent, OpDef};
+use crate::ir::registry::{Layout, TypeSource};
+use crate::ir::{Arity, AttrSyntax, FieldRef, Inherent, OpDef, UnitAttr, ValueField};
 use crate::text::op::properties::{Property, properties};
 
 pub(super) struct Plan {
@@ -12,8 +12,12 @@ pub(super) struct Plan {
     pub(super) has_prop_dict: bool,
     /// The fields whose types are printed.
     pub(super) typed: Vec<FieldRef>,
-    /// The fields whose types the parser has to derive, other than those that a constraint fixes.
+    /// The single fields that the parser gives the type of a printed single field, with that field.
+    pub(super) copied: Vec<(FieldRef, FieldRef)>,
+    /// The other fields whose types the parser has to derive, but for those that a constraint fixes.
     pub(super) derived: Vec<FieldRef>,
+    /// The steps that can't express every op.
+    pub(super) risky: Vec<usize>,
 }
 
 /// A step of printing. MLIR fixes spaces by the order of the format, whichever groups turn out to be there.
@@ -65,19 +69,61 @@ impl Plan {
             def.operands.iter().enumerate().map(|(index, field)| (FieldRef::Operand(index), field));
         let results = def.results.iter().enumerate().map(|(index, field)| (FieldRef::Result(index), field));
         let fields = operands.chain(results);
-        let needs_check = |at: FieldRef, field: &crate::ir::ValueField| {
+        let needs_check = |at: FieldRef, field: &ValueField| {
             field.constraint.fixed.is_none()
-                || matches!(at, FieldRef::Result(_)) && field.arity != crate::ir::Arity::Single
+                || matches!(at, FieldRef::Result(_)) && field.arity != Arity::Single
         };
+        let is_single = |at| Typed::Field(at).field(def).is_some_and(|field| field.arity == Arity::Single);
+        let (mut copied, mut derived) = (Vec::new(), Vec::new());
+        for (at, _) in fields.clone().filter(|&(at, field)| !is_typed(at) && needs_check(at, field)) {
+            let is_inferred = def.infer.is_some() && matches!(at, FieldRef::Result(_));
+            match def.info().type_source(at, |other| matches!(other, FieldRef::Attr(_)) || is_typed(other)) {
+                Some(TypeSource::Same(source)) if is_single(at) && is_single(source) && !is_inferred => {
+                    copied.push((at, source))
+                }
+                _ => derived.push(at),
+            }
+        }
+        let steps = Spacing { def, wants_space: true, after_punctuation: false }.steps(elements, None);
         Plan {
-            steps: Spacing { def, wants_space: true, after_punctuation: false }.steps(elements, None),
+            risky: (0..steps.len()).filter(|&at| steps[at].is_risky(def)).collect(),
+            steps,
             unbound: properties(def.info()).iter().copied().filter(|&(_, kind)| !is_bound(kind)).collect(),
             has_prop_dict: all.iter().any(|element| matches!(element, Element::PropDict)),
-            typed: fields.clone().map(|(at, _)| at).filter(|&at| is_typed(at)).collect(),
-            derived: fields
-                .filter(|&(at, field)| !is_typed(at) && needs_check(at, field))
-                .map(|(at, _)| at)
-                .collect(),
+            typed: fields.map(|(at, _)| at).filter(|&at| is_typed(at)).collect(),
+            copied,
+            derived,
+        }
+    }
+}
+
+impl Step {
+    /// Whether printing has to look at the op before it can rely on this step.
+    fn is_risky(&self, def: &OpDef) -> bool {
+        let is_risky = |element: Element, is_anchor: bool| match element {
+            Element::Attr(field) | Element::QualifiedAttr(field) => {
+                let field = &def.attrs[field];
+                let may_lack = field.optional && field.default.is_none() && !is_anchor;
+                may_lack || matches!(field.constraint.syntax, AttrSyntax::OfType(_) | AttrSyntax::SymbolName)
+            }
+            Element::Region(_) | Element::Regions => true,
+            _ => false,
+        };
+        match self {
+            Step::Text(_) => false,
+            Step::Element(element) => is_risky(*element, false),
+            // A group that holds nothing but its anchor can't leave anything out.
+            Step::Choice(group, ..) => {
+                group.then.iter().chain(group.otherwise).any(|&element| match (element, group.anchor) {
+                    (Element::Attr(own), Element::Attr(anchor)) if own == anchor => is_risky(element, true),
+                    (
+                        Element::Operand(own) | Element::Type(Typed::Field(FieldRef::Operand(own))),
+                        Element::Operand(anchor),
+                    ) => own != anchor,
+                    _ => !element.is_whitespace() && !matches!(element, Element::Literal(_)),
+                })
+            }
+            Step::Clause(..) => true,
         }
     }
 }
@@ -110,7 +156,7 @@ impl Element {
 
 /// The attribute field that `element` is, if that is a flag, which the literals around it stand for.
 fn flag(element: Element, def: &OpDef) -> Option<usize> {
-    let unit = std::any::TypeId::of::<crate::ir::UnitAttr>();
+    let unit = std::any::TypeId::of::<UnitAttr>();
     element.attr().filter(|&field| def.attrs[field].constraint.id == unit)
 }
 

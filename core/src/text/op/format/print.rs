@@ -15,7 +15,9 @@ impl Format {
     #[inline]
     pub(in crate::text::op) fn print(&self, p: &mut OpPrinter<'_>, op: Op, def: &'static OpDef) {
         let printing = Printing { op, def, ir: p.ir(), plan: self.plan(def) };
-        if printing.derives_its_types() && printing.can_express(&printing.plan.steps) {
+        if printing.derives_its_types()
+            && printing.plan.risky.iter().all(|&at| printing.can_express(&printing.plan.steps[at..=at]))
+        {
             printing.steps(p, &printing.plan.steps);
         } else {
             p.fall_back_to_generic();
@@ -34,6 +36,13 @@ struct Printing<'a> {
 impl Printing<'_> {
     #[inline]
     fn derives_its_types(&self) -> bool {
+        let (op, ir) = (self.op, self.ir);
+        let copies =
+            |&(field, source): &(FieldRef, FieldRef)| op.field_type(ir, field) == op.field_type(ir, source);
+        self.plan.copied.iter().all(copies) && (self.plan.derived.is_empty() || self.derives_other_types())
+    }
+
+    fn derives_other_types(&self) -> bool {
         let (op, ir, def) = (self.op, self.ir, self.def);
         let infers =
             def.infer.filter(|_| !self.plan.typed.iter().any(|field| matches!(field, FieldRef::Result(_))));
@@ -127,7 +136,7 @@ impl Printing<'_> {
 
     #[inline]
     fn differs_from_default(&self, field: usize) -> bool {
-        let default = || self.def.attrs[field].default.and_then(|default| (default.make)(self.ir).ok());
+        let default = || self.ir.default_of(self.def.info(), field);
         self.op.inherent_slots(self.ir)[field].is_some_and(|attr| Some(attr) != default())
     }
 

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Bindings;
 use super::bindings::ByField;
+use super::plan::Plan;
 use crate::ir::registry::Layout;
 use crate::ir::{Computed, Context, FieldRef, OpDef, Result, Type, Value, ValueField};
 use crate::text::OpParser;
@@ -11,7 +12,7 @@ use crate::{bail, ensure};
 
 impl Bindings {
     #[inline]
-    pub(super) fn resolve(&mut self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result {
+    pub(super) fn resolve(&mut self, p: &mut OpParser<'_>, def: &'static OpDef, plan: &Plan) -> Result {
         let info = def.info();
         if let Some(types) = self.all_result_types.take() {
             divide(&types, def.results, info.result_layout, &mut self.result_types);
@@ -21,6 +22,11 @@ impl Bindings {
                 if let Some(types) = self.result_types.find(index) {
                     self.state.__results(index, types);
                 }
+            }
+        }
+        for &(field, source) in &plan.copied {
+            if let (FieldRef::Operand(index), &[ty]) = (field, self.types(source)) {
+                self.operand_types.set(index, &[ty]);
             }
         }
         if self.all_operands.is_some() || self.all_operand_types.is_some() {
@@ -47,6 +53,11 @@ impl Bindings {
         let mut values = SmallVec::<[Value; 4]>::new();
         for (index, field) in def.operands.iter().enumerate() {
             let (operands, written) = (self.operands.get(index), self.operand_types.find(index));
+            if let (&[operand], Some(&[ty])) = (operands, written) {
+                let value = p.resolve(operand, ty)?;
+                self.state.__operands(index, &[value]);
+                continue;
+            }
             let derived = match written {
                 Some(_) => Computed::Nothing,
                 None => {
@@ -103,7 +114,7 @@ impl Bindings {
     fn known_type(&self, cx: &Context, field: FieldRef) -> Option<Type> {
         match field {
             FieldRef::Attr(index) => {
-                let default = || (self.state.def()?.attrs[index].default?.make)(cx).ok();
+                let default = || cx.default_of(self.state.def()?.info(), index);
                 self.state.attr_slot(index).or_else(default)?.ty(cx)
             }
             _ => self.types(field).first().copied(),

@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use super::OpPrinter;
 use super::numbering::Numbering;
-use crate::ir::{Builtin, Dialect, Ir, Op};
+use crate::ir::{Ir, Op};
 use crate::text::{PrintOptions, Printer};
 use crate::traits::IsolatedFromAbove;
 
@@ -41,20 +41,8 @@ impl Op {
         }
         let generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
         let numbering = Numbering::new(scope, ir, generic);
-        let mut p = OpPrinter {
-            printer: Printer::new(ir, options),
-            ir,
-            numbering: &numbering,
-            generic,
-            op: self,
-            gave_up: false,
-            default_dialect: Some(Builtin::def()),
-            indent: 0,
-            depth: 0,
-            sink: Some(sink),
-            flushed: 0,
-            failure: None,
-        };
+        let mut p = OpPrinter::new(Printer::new(ir, options), ir, &numbering, generic, self);
+        p.sink = Some(sink);
         let as_file = self.block(ir).is_none() && !options.local_scope;
         if as_file && p.begin_alias_collection() {
             p.operation(self);

@@ -11,7 +11,7 @@ pub use regions::RegionStyle;
 
 use std::io;
 
-use crate::ir::{Block, DialectDef, Ir, Op, Value};
+use crate::ir::{Block, Builtin, Dialect, DialectDef, Ir, Op, Value};
 use crate::text::Printer;
 use numbering::{Numbering, Spelling};
 
@@ -30,6 +30,8 @@ pub struct OpPrinter<'a> {
     default_dialect: Option<&'static DialectDef>,
     indent: usize,
     depth: usize,
+    /// Whether this is the only thread at work, and so may start others.
+    is_alone: bool,
     /// Takes the text in pieces; without one, it all stays in the printer.
     sink: Option<&'a mut (dyn io::Write + Send)>,
     /// How many bytes went to the sink.
@@ -38,6 +40,24 @@ pub struct OpPrinter<'a> {
 }
 
 impl<'a> OpPrinter<'a> {
+    fn new(printer: Printer<'a>, ir: &'a Ir, numbering: &'a Numbering, generic: bool, op: Op) -> Self {
+        OpPrinter {
+            printer,
+            ir,
+            numbering,
+            generic,
+            op,
+            gave_up: false,
+            default_dialect: Some(Builtin::def()),
+            indent: 0,
+            depth: 0,
+            is_alone: true,
+            sink: None,
+            flushed: 0,
+            failure: None,
+        }
+    }
+
     /// The IR that is being written.
     #[inline]
     pub fn ir(&self) -> &'a Ir {

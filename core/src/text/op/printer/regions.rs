@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::OpPrinter;
 use crate::ir::stack::deeper;
-use crate::ir::{Block, NamedAttr, Op, Region, Value};
+use crate::ir::{Block, NamedAttr, Op, Region, Value, parallel};
 
 /// How much text gathers before it goes to the sink.
 const PIECE: usize = 1 << 16;
@@ -80,16 +80,57 @@ impl OpPrinter<'_> {
             let implied =
                 block.last_op(ir).filter(|&last| !style.terminator && is_entry && self.is_implied(last));
             self.indent += 2;
-            for op in block.ops(ir).filter(|&op| Some(op) != implied) {
-                self.pad();
-                self.operation(op);
-                self.write("\n");
-                if self.out.len() >= PIECE {
-                    self.flush();
-                }
+            let ops = block.ops(ir).filter(|&op| Some(op) != implied);
+            let is_large = block
+                .first_op(ir)
+                .zip(block.last_op(ir))
+                .is_some_and(|(first, last)| ir.is_worth_sharing(first, last));
+            if is_large && self.is_alone && !self.is_collecting() {
+                self.lines_in_parallel(&ops.collect::<Vec<_>>());
+            } else {
+                ops.for_each(|op| self.line(op));
             }
             self.indent -= 2;
         }
+    }
+
+    #[inline]
+    fn line(&mut self, op: Op) {
+        self.pad();
+        self.operation(op);
+        self.write("\n");
+        if self.out.len() >= PIECE {
+            self.flush();
+        }
+    }
+
+    fn lines_in_parallel(&mut self, ops: &[Op]) {
+        let (model, ir, numbering) = (self.fork(), self.ir, self.numbering);
+        let (generic, op, default_dialect, indent, depth) =
+            (self.generic, self.op, self.default_dialect, self.indent, self.depth);
+        let new_worker = || {
+            let printer = model.fork();
+            let mut p = OpPrinter {
+                default_dialect,
+                indent,
+                depth,
+                is_alone: false,
+                ..OpPrinter::new(printer, ir, numbering, generic, op)
+            };
+            move |piece: &[Op]| {
+                piece.iter().for_each(|&op| p.line(op));
+                p.take_independent_text()
+            }
+        };
+        self.is_alone = false;
+        parallel::share(ir, ops, new_worker, |(piece, done)| match done.flatten() {
+            Some(text) => {
+                self.out.extend(text);
+                self.flush();
+            }
+            None => piece.iter().for_each(|&op| self.line(op)),
+        });
+        self.is_alone = true;
     }
 
     /// Whether the parser would make exactly `last` if it were left out.
