@@ -1,6 +1,15 @@
 //! The integration tests of `odessa`, in one binary to keep linking short.
 
+mod building;
 mod builtin_data;
+mod constraints;
+mod editing;
+mod facilities;
 mod limits;
 mod macros;
+mod properties;
+mod registry;
+mod support;
+mod threads;
 mod tool;
+mod verifier_order;
