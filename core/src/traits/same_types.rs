@@ -77,7 +77,7 @@ fn same_operands_and_result_type(op: Op, ir: &Ir) -> Result {
     all_like_first(all_types(op, ir), "type", ALL, |first, other| {
         same_element_type(ir)(first, other)
             && first.has_compatible_shape(ir, other)
-            && encoding(other).is_none_or(|own| own == encoding(first).flatten())
+            && encoding(first).flatten().zip(encoding(other)).is_none_or(|(wanted, own)| own == Some(wanted))
     })
 }
 

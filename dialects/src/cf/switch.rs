@@ -123,7 +123,9 @@ fn parse_target(p: &mut OpParser<'_>) -> Result<(Block, Vec<Value>)> {
     if !p.eat("(") {
         return Ok((block, Vec::new()));
     }
-    let (operands, types) = p.typed_operands()?;
+    let operands = p.operands()?;
+    p.expect(":")?;
+    let types = p.types()?;
     p.expect(")")?;
     Ok((block, p.resolve_all(&operands, &types)?))
 }

@@ -161,6 +161,11 @@ impl RegionBranch for IndexSwitchOp {
             None => self.regions(ir).iter().map(|&region| region.into()).collect(),
         }
     }
+
+    /// Its regions may have arguments, which nothing feeds.
+    fn receivers<'a>(&self, ir: &'a Ir, to: RegionPoint) -> &'a [Value] {
+        if to == RegionPoint::Parent { self.results(ir) } else { &[] }
+    }
 }
 
 /// `case 1 { … }`, any number of times.

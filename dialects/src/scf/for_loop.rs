@@ -101,10 +101,10 @@ impl ForOp {
         if p.eat(":") {
             counter.ty = p.ty()?;
         }
-        let bounds = p.resolve_each(&bounds, counter.ty)?;
         let (mut arguments, inits) = p.initialize(initializers, &types)?;
         arguments.insert(0, counter);
         let body = p.terminated_region(&arguments)?;
+        let bounds = p.resolve_each(&bounds, arguments[0].ty)?;
         p.op_attrs()?;
         Ok(ForOp::build(bounds[0], bounds[1], bounds[2], inits).unsigned(unsigned).results(types).body(body))
     }

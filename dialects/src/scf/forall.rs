@@ -122,7 +122,9 @@ impl ForallOp {
         let mut list = |before| -> Result<Vec<Mixed>> {
             p.expect(before)?;
             let (operands, statics) = DynamicIndexList::parse_between(p, "(", ")")?;
-            Ok(Mixed::join(&statics, &p.resolve_each(&operands, Type::INDEX)?))
+            let values = p.resolve_each(&operands, Type::INDEX)?;
+            Mixed::verify("bounds", &statics, &values)?;
+            Ok(Mixed::join(&statics, &values))
         };
         let all = |constant| vec![Mixed::Static(constant); arguments.len()];
         let bounds =

@@ -69,8 +69,14 @@ impl Printing<'_> {
     }
 
     fn can_express(&self, steps: &[Step]) -> bool {
-        steps.iter().all(|step| match step {
+        steps.iter().enumerate().all(|(at, step)| match step {
             Step::Text(_) => true,
+            // Where a list of regions is empty, a dictionary after it would be read as a region.
+            Step::Element(list @ (Element::Region(_) | Element::Regions))
+                if self.is_empty_before_dictionary(*list, &steps[at + 1..]) =>
+            {
+                false
+            }
             Step::Element(element) => self.can_express_element(*element),
             Step::Choice(group, present, absent) => {
                 let is_there = self.is_present(group.anchor);
@@ -82,6 +88,14 @@ impl Printing<'_> {
                 !elements.iter().any(|&element| self.is_present(element)) || self.can_express(steps)
             }
         })
+    }
+
+    fn is_empty_before_dictionary(&self, regions: Element, rest: &[Step]) -> bool {
+        let is_list = !matches!(regions, Element::Region(field) if !self.def.regions[field].variadic);
+        is_list
+            && matches!(rest, [Step::Element(Element::AttrDict), ..])
+            && !self.is_present(regions)
+            && (!self.op.discardable_attrs(self.ir).is_empty() || self.unbound().next().is_some())
     }
 
     #[inline]

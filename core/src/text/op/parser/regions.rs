@@ -94,7 +94,10 @@ impl OpParser<'_> {
         if !self.at(TokenKind::Caret) {
             let entry = Block::new(self.ir);
             entry.move_to_end(self.ir, region);
-            arguments.iter().try_for_each(|argument| self.add_argument(entry, argument))?;
+            for argument in arguments {
+                self.check_unused(argument.name)?;
+                self.add_argument(entry, argument)?;
+            }
             self.block_body(entry)?;
         } else if !arguments.is_empty() {
             return Err(

@@ -160,6 +160,17 @@ impl<'a> OpParser<'a> {
         if self.values.pending.is_empty() { Ok(()) } else { self.fulfil(binding) }
     }
 
+    /// An argument that an op's syntax names can't be what an earlier use meant.
+    pub(super) fn check_unused(&self, argument: UnresolvedOperand) -> Result {
+        let name = self.spelling_of(argument);
+        let Some(&(_, used)) = self.values.pending.get(&(name, 0)) else { return Ok(()) };
+        let error = self.error_at(
+            argument.position(),
+            message!("the argument '{name}' is already in use outside its region"),
+        );
+        Err(error.note_at(self.location_at(used), "it is used here"))
+    }
+
     fn fulfil(&mut self, binding: Binding<'a>) -> Result {
         for number in 0..binding.count {
             let Some((stand_in, first_use)) = self.values.pending.remove(&(binding.name, number)) else {
