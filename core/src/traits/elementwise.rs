@@ -1,6 +1,6 @@
 //! Ops that apply a scalar operation to each element of vectors or tensors.
 
-use crate::ir::{Ir, Op, Result, Type, VectorType};
+use crate::ir::{Ir, Op, Result, Type};
 use crate::{bail, ensure, op_trait};
 
 /// On vectors or tensors, it works on each element alone. Scalar operands stand for every element.
@@ -24,7 +24,7 @@ pub struct Tensorizable;
 pub struct ElementwiseMappable;
 
 fn verify_elementwise(op: Op, ir: &Ir) -> Result {
-    let is_container = |ty: &Type| ty.is::<VectorType>(ir) || ty.is_tensor(ir);
+    let is_container = |ty: &Type| ty.is_shaped(ir) && !ty.is_memref(ir);
     let mut containers = op.operand_types(ir).chain(op.result_types(ir)).filter(is_container);
     let Some(first) = containers.next() else { return Ok(()) };
     ensure!(

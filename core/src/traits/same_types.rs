@@ -73,6 +73,10 @@ fn compatible_shapes(types: impl Iterator<Item = Type> + Clone, whose: &str, ir:
 
 fn same_operands_and_result_type(op: Op, ir: &Ir) -> Result {
     at_least_one_of_each(op, ir)?;
+    let first = op.results(ir)[0].ty(ir);
+    if op.operand_types(ir).all(|ty| ty == first) && op.result_types(ir).all(|ty| ty == first) {
+        return Ok(());
+    }
     let encoding = |ty: Type| ty.get::<RankedTensorType>(ir).map(|tensor| tensor.encoding);
     all_like_first(all_types(op, ir), "type", ALL, |first, other| {
         same_element_type(ir)(first, other)

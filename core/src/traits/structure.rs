@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{ImplicitTerminator, Ir, Op, OpDef, OpKind, Result, Text, Value};
+use crate::ir::{ImplicitTerminator, Ir, Op, OpDef, OpKind, Region, Result, Text, Value};
 use crate::{bail, ensure, error, message, op_trait};
 
 /// An op, or a tuple of ops.
@@ -122,16 +122,25 @@ fn no_region_arguments(op: Op, ir: &Ir) -> Result {
 pub struct IsolatedFromAbove;
 
 fn is_isolated(scope: Op, ir: &Ir) -> Result {
-    for &region in scope.regions(ir) {
-        let within = region.ops(ir).flat_map(|op| op.walk_if(ir, |op| !op.has::<IsolatedFromAbove>(ir)));
-        for op in within {
-            let block = op.block(ir);
-            let is_outside = |value: &Value| value.block(ir) != block && !region.defines(ir, *value);
-            if let Some(index) = op.operands(ir).iter().position(is_outside) {
-                let error = op
-                    .error(ir, message!("operand #{index} is defined outside the region that it is used in"));
-                return Err(error
-                    .note_at(scope.location(ir), message!("'{}' is isolated from above", scope.name(ir))));
+    let mut pending: Vec<(Region, Region)> = Vec::new();
+    let mut roots = scope.regions(ir).iter().map(|&root| (root, root));
+    while let Some((root, region)) = pending.pop().or_else(|| roots.next()) {
+        for block in region.blocks(ir) {
+            let is_outside = |value: &Value| value.block(ir) != Some(block) && !root.defines(ir, *value);
+            for op in block.ops(ir) {
+                if let Some(index) = op.operands(ir).iter().position(is_outside) {
+                    let error = op.error(
+                        ir,
+                        message!("operand #{index} is defined outside the region that it is used in"),
+                    );
+                    return Err(error.note_at(
+                        scope.location(ir),
+                        message!("'{}' is isolated from above", scope.name(ir)),
+                    ));
+                }
+                if !op.regions(ir).is_empty() && !op.has::<IsolatedFromAbove>(ir) {
+                    pending.extend(op.regions(ir).iter().map(|&nested| (root, nested)));
+                }
             }
         }
     }

@@ -2,9 +2,10 @@
 
 use super::OpState;
 use super::state::Step;
+use crate::ir::registry::{Layout, OpInfo};
 use crate::ir::{
-    Attribute, Block, InsertPoint, Ir, Location, Mapping, Name, NewOp, Op, OpName, Parts, Region, Result,
-    Value,
+    Attribute, Block, Diagnostic, InsertPoint, Ir, Location, Mapping, Name, NewOp, Op, OpDef, OpName, Parts,
+    Region, Result, Value,
 };
 use crate::{bail, ensure, error};
 
@@ -168,7 +169,7 @@ impl OpState<'_> {
     ///
     /// # Errors
     /// If the check fails, or the op is not one of `def`.
-    pub fn verify<'s>(&'s mut self, ir: &'s mut Ir, def: &'static crate::ir::OpDef) -> Result<Parts<'s>> {
+    pub fn verify<'s>(&'s mut self, ir: &'s mut Ir, def: &'static OpDef) -> Result<Parts<'s>> {
         let info = def.info();
         let checked = match self.def() {
             Some(own) if std::ptr::eq(own, def) => {
@@ -198,7 +199,7 @@ impl OpState<'_> {
     }
 
     #[cold]
-    pub(crate) fn blame(&self, ir: &Ir, error: crate::ir::Diagnostic) -> crate::ir::Diagnostic {
+    pub(crate) fn blame(&self, ir: &Ir, error: Diagnostic) -> Diagnostic {
         error.about_op(self.full_name(ir), self.location.unwrap_or(Location::UNKNOWN)).in_context(ir)
     }
 
@@ -220,8 +221,8 @@ impl OpState<'_> {
                 self.take_step(ir, step, inherited)?;
             }
         }
-        let Some(def) = self.def() else { return self.make_regions(ir) };
-        if def.info().operand_layout == crate::ir::registry::Layout::Segmented
+        let OpName::Registered(info @ &OpInfo { def, .. }) = self.name else { return self.make_regions(ir) };
+        if info.operand_layout == Layout::Segmented
             && self.operands.items.is_empty()
             && self.operands.sizes.is_empty()
         {
@@ -273,7 +274,7 @@ impl OpState<'_> {
     }
 }
 
-impl crate::ir::registry::OpInfo {
+impl OpInfo {
     /// If the op has an implicit terminator, ends `region` in one unless it ends in some terminator.
     pub(crate) fn ensure_terminator(&self, ir: &mut Ir, region: Region, location: Location) -> Result {
         let Some(terminator) = self.implicit_terminator else { return Ok(()) };

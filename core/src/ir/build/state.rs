@@ -38,6 +38,12 @@ impl<T: Copy> Fields<T> {
     }
 
     #[inline]
+    fn clear(&mut self) {
+        self.items.clear();
+        self.sizes.clear();
+    }
+
+    #[inline]
     pub(super) fn range(&self, field: usize) -> std::ops::Range<usize> {
         let length = |&size: &u32| if size == NOT_GIVEN { 0 } else { size as usize };
         let start = self.sizes[..field].iter().map(length).sum();
@@ -235,6 +241,40 @@ impl<'a> OpState<'a> {
     #[inline]
     pub(crate) fn set_flat_results(&mut self, types: impl IntoIterator<Item = Type>) {
         self.results.items = types.into_iter().collect();
+        self.results_given = true;
+    }
+
+    /// Makes it an empty op of `def`, and keeps its buffers.
+    #[inline]
+    pub(crate) fn reset(&mut self, def: &'static OpDef) {
+        self.name = OpName::Registered(def.info());
+        (self.location, self.results_given, self.regions_given) = (None, false, false);
+        self.operands.clear();
+        self.results.clear();
+        self.inherent.clear();
+        def.attrs.iter().for_each(|_| self.inherent.push(None));
+        self.list_lengths.clear();
+        self.discardable.clear();
+        self.regions.clear();
+        self.successors.clear();
+        self.steps.clear();
+    }
+
+    /// Gives the operand fields their values, first to last. Where no lengths are needed, none are kept.
+    #[inline]
+    pub(crate) fn add_operands(&mut self, field: usize, values: &[Value]) {
+        match self.name {
+            OpName::Registered(info) if info.operand_layout.is_plain() => {
+                values.iter().for_each(|&value| self.operands.items.push(value));
+            }
+            _ => self.__operands(field, values),
+        }
+    }
+
+    /// Adds to the flat list of result types.
+    #[inline]
+    pub(crate) fn append_results(&mut self, types: &[Type]) {
+        types.iter().for_each(|&ty| self.results.items.push(ty));
         self.results_given = true;
     }
 

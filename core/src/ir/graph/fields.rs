@@ -20,6 +20,7 @@ impl Op {
     }
 
     /// The type of a field's first value, or of an attribute.
+    #[inline]
     pub(crate) fn field_type(self, ir: &Ir, field: FieldRef) -> Option<Type> {
         match field {
             FieldRef::Attr(field) => self.parts(ir).attr_or_default(field)?.ty(ir),
@@ -30,15 +31,21 @@ impl Op {
     #[doc(hidden)]
     #[inline]
     pub fn __operands(self, ir: &Ir, field: usize) -> &[Value] {
-        let operands = self.operands(ir);
-        &operands[self.registered(ir).operand_range(field, operands.len(), self.segments(ir))]
+        let (operands, info) = (self.operands(ir), self.registered(ir));
+        match info.operand_layout {
+            Layout::Fixed => std::slice::from_ref(&operands[field]),
+            _ => &operands[info.operand_range(field, operands.len(), self.segments(ir))],
+        }
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn __results(self, ir: &Ir, field: usize) -> &[Value] {
-        let results = self.results(ir);
-        &results[self.registered(ir).result_range(field, results.len(), self.segments(ir))]
+        let (results, info) = (self.results(ir), self.registered(ir));
+        match info.result_layout {
+            Layout::Fixed => std::slice::from_ref(&results[field]),
+            _ => &results[info.result_range(field, results.len(), self.segments(ir))],
+        }
     }
 
     #[doc(hidden)]

@@ -35,7 +35,8 @@ impl<T: Copy> Pool<T> {
     #[inline]
     pub(super) fn add(&mut self, items: &[T]) -> Span {
         let span = Span::new(self.0.len(), items.len());
-        self.0.extend(items.iter().copied());
+        // Most lists have no entry or one, which is not worth a call of `memcpy`.
+        items.iter().for_each(|&item| self.0.push(item));
         span
     }
 

@@ -64,6 +64,7 @@ impl Layout {
     ) -> Range<usize> {
         match self {
             Layout::Fixed => field..field + 1,
+            Layout::Even(_) if fields.len() == 1 => 0..total,
             Layout::Even(variable) => {
                 let each = (total + variable - fields.len()) / variable;
                 let length = |field: &ValueField| if field.arity == Arity::Single { 1 } else { each };
@@ -75,6 +76,12 @@ impl Layout {
                 start..start + sizes[field] as usize
             }
         }
+    }
+
+    /// Whether the number of values alone tells that each field has a length that it may have.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        matches!(self, Layout::Fixed | Layout::Even(1))
     }
 
     /// How many lengths are stored for `fields`.

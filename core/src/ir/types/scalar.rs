@@ -117,7 +117,10 @@ impl Type {
 
     /// The signedness of an integer type.
     pub fn signedness(self, cx: &Context) -> Option<Signedness> {
-        self.get::<IntegerType>(cx).map(|integer| integer.signedness)
+        match self {
+            Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 => Some(Signedness::Signless),
+            _ => self.get::<IntegerType>(cx).map(|integer| integer.signedness),
+        }
     }
 
     /// Whether it is an integer type without a sign, such as `i32`.

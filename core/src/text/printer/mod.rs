@@ -110,7 +110,7 @@ impl<'a> Printer<'a> {
             digits[start] = b'0' + (value % 10) as u8;
             value /= 10;
             if value == 0 {
-                break self.out.extend_from_slice(&digits[start..]);
+                break digits[start..].iter().for_each(|&digit| self.out.push(digit));
             }
         }
     }

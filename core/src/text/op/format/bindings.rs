@@ -1,36 +1,43 @@
 //! What a format has parsed so far.
 
-use smallvec::SmallVec;
+use std::ops::Range;
 
 use crate::ir::{AttrConstraint, Block, Context, FieldRef, OpDef, OpState, Region, Result, Type};
 use crate::text::UnresolvedOperand;
 
 /// Lists by field, filled in any order, in one buffer.
-pub(super) struct ByField<T, const N: usize> {
-    items: SmallVec<[T; N]>,
-    ranges: SmallVec<[Option<(u32, u32)>; 4]>,
+pub(super) struct ByField<T> {
+    items: Vec<T>,
+    ranges: Vec<Option<Range<usize>>>,
 }
 
-impl<T: Copy, const N: usize> ByField<T, N> {
+impl<T> Default for ByField<T> {
+    fn default() -> Self {
+        ByField { items: Vec::new(), ranges: Vec::new() }
+    }
+}
+
+impl<T: Copy> ByField<T> {
     #[inline]
-    fn new() -> Self {
-        ByField { items: SmallVec::new(), ranges: SmallVec::new() }
+    fn reset(&mut self, fields: usize) {
+        self.items.clear();
+        self.ranges.clear();
+        self.ranges.resize(fields, None);
     }
 
     #[inline]
     pub(super) fn set(&mut self, field: usize, items: &[T]) {
-        while self.ranges.len() <= field {
-            self.ranges.push(None);
+        self.ranges[field] = Some(self.items.len()..self.items.len() + items.len());
+        match *items {
+            [only] => self.items.push(only),
+            _ => self.items.extend_from_slice(items),
         }
-        self.ranges[field] = Some((self.items.len() as u32, items.len() as u32));
-        items.iter().for_each(|&item| self.items.push(item));
     }
 
     /// The list, if one was parsed.
     #[inline]
     pub(super) fn find(&self, field: usize) -> Option<&[T]> {
-        let (start, len) = (*self.ranges.get(field)?)?;
-        Some(&self.items[start as usize..][..len as usize])
+        self.items.get(self.ranges[field].clone()?)
     }
 
     #[inline]
@@ -41,11 +48,11 @@ impl<T: Copy, const N: usize> ByField<T, N> {
 
 pub struct Bindings {
     pub(super) state: OpState<'static>,
-    pub(super) operands: ByField<UnresolvedOperand, 4>,
-    pub(super) operand_types: ByField<Type, 4>,
-    pub(super) result_types: ByField<Type, 4>,
-    pub(super) regions: ByField<Region, 2>,
-    pub(super) successors: ByField<Block, 2>,
+    pub(super) operands: ByField<UnresolvedOperand>,
+    pub(super) operand_types: ByField<Type>,
+    pub(super) result_types: ByField<Type>,
+    pub(super) regions: ByField<Region>,
+    pub(super) successors: ByField<Block>,
     /// What the bulk directives gave.
     pub(super) all_operands: Option<Vec<UnresolvedOperand>>,
     pub(super) all_operand_types: Option<Vec<Type>>,
@@ -53,19 +60,29 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    #[inline]
     pub(super) fn new(def: &'static OpDef) -> Bindings {
         Bindings {
             state: OpState::new(def),
-            operands: ByField::new(),
-            operand_types: ByField::new(),
-            result_types: ByField::new(),
-            regions: ByField::new(),
-            successors: ByField::new(),
+            operands: ByField::default(),
+            operand_types: ByField::default(),
+            result_types: ByField::default(),
+            regions: ByField::default(),
+            successors: ByField::default(),
             all_operands: None,
             all_operand_types: None,
             all_result_types: None,
         }
+    }
+
+    /// Starts on an op of `def`. Resolving the last op has taken what the bulk directives gave.
+    #[inline]
+    pub(super) fn reset(&mut self, def: &'static OpDef) {
+        self.state.reset(def);
+        self.operands.reset(def.operands.len());
+        self.operand_types.reset(def.operands.len());
+        self.result_types.reset(def.results.len());
+        self.regions.reset(def.regions.len());
+        self.successors.reset(def.successors.len());
     }
 
     pub fn set_operands(&mut self, field: usize, operands: &[UnresolvedOperand]) {

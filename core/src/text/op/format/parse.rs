@@ -1,5 +1,7 @@
 //! Parses an op by its format.
 
+use std::cell::Cell;
+
 use super::{Bindings, Clause, Element, Format, Optional, Typed};
 use crate::ir::{Arity, AttrSyntax, Attribute, Block, FunctionType, Op, OpDef, Region, Result, Type};
 use crate::message;
@@ -7,20 +9,28 @@ use crate::text::OpParser;
 use crate::text::lexer::TokenKind;
 use crate::traits::SingleBlock;
 
+thread_local! {
+    /// The bindings of the last op, whose buffers the next one uses again.
+    static SPARE: Cell<Option<Box<Bindings>>> = const { Cell::new(None) };
+}
+
 impl Format {
     #[inline]
     pub(in crate::text::op) fn parse(&self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result<Op> {
-        let mut parsing = Parsing { p, def, bound: Bindings::new(def) };
-        parsing.sequence(self.elements, None)?;
-        parsing.bound.resolve(parsing.p, def, self.plan(def))?;
-        parsing.p.create(&mut parsing.bound.state)
+        let mut bound = SPARE.take().unwrap_or_else(|| Box::new(Bindings::new(def)));
+        bound.reset(def);
+        Parsing { p, def, bound: &mut bound }.sequence(self.elements, None)?;
+        bound.resolve(p, def, self.plan(def))?;
+        let op = p.create(&mut bound.state);
+        SPARE.set(Some(bound));
+        op
     }
 }
 
 struct Parsing<'p, 'a> {
     p: &'p mut OpParser<'a>,
     def: &'static OpDef,
-    bound: Bindings,
+    bound: &'p mut Bindings,
 }
 
 impl Parsing<'_, '_> {
@@ -73,7 +83,7 @@ impl Parsing<'_, '_> {
             Element::PropDict => {}
             Element::Optional(group) => self.optional(group)?,
             Element::Oilist(clauses) => self.oilist(clauses)?,
-            Element::Custom(directive) => (directive.parse)(self.p, &mut self.bound)?,
+            Element::Custom(directive) => (directive.parse)(self.p, self.bound)?,
         }
         Ok(())
     }

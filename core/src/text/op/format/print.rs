@@ -172,7 +172,8 @@ impl Printing<'_> {
     fn steps(&self, p: &mut OpPrinter<'_>, steps: &[Step]) {
         for step in steps {
             match step {
-                Step::Text(text) => p.write(text),
+                // These are a few bytes, which is not worth a call of `memcpy`.
+                Step::Text(text) => text.bytes().for_each(|byte| p.out.push(byte)),
                 Step::Element(element) => self.element(p, *element),
                 Step::Choice(group, present, absent) => {
                     self.steps(p, if self.is_present(group.anchor) { present } else { absent });

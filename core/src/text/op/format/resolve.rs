@@ -17,6 +17,8 @@ impl Bindings {
         if let Some(types) = self.all_result_types.take() {
             divide(&types, def.results, info.result_layout, &mut self.result_types);
             self.state.set_flat_results(types);
+        } else if let Some(types) = (def.results.len() == 1).then(|| self.result_types.find(0)).flatten() {
+            self.state.append_results(types);
         } else {
             for index in 0..def.results.len() {
                 if let Some(types) = self.result_types.find(index) {
@@ -55,7 +57,7 @@ impl Bindings {
             let (operands, written) = (self.operands.get(index), self.operand_types.find(index));
             if let (&[operand], Some(&[ty])) = (operands, written) {
                 let value = p.resolve(operand, ty)?;
-                self.state.__operands(index, &[value]);
+                self.state.add_operands(index, &[value]);
                 continue;
             }
             let derived = match written {
@@ -78,7 +80,7 @@ impl Bindings {
             for (&operand, &ty) in operands.iter().zip(types.iter().cycle()) {
                 values.push(p.resolve(operand, ty)?);
             }
-            self.state.__operands(index, &values);
+            self.state.add_operands(index, &values);
         }
         Ok(())
     }
@@ -136,12 +138,7 @@ impl Bindings {
 }
 
 /// Shares `items` out among `fields`, if their number alone tells how.
-fn divide<T: Copy, const N: usize>(
-    items: &[T],
-    fields: &[ValueField],
-    layout: Layout,
-    into: &mut ByField<T, N>,
-) -> bool {
+fn divide<T: Copy>(items: &[T], fields: &[ValueField], layout: Layout, into: &mut ByField<T>) -> bool {
     let fits = match layout {
         Layout::Fixed => items.len() == fields.len(),
         Layout::Even(variable) => {

@@ -283,7 +283,7 @@ impl<'a> OpParser<'a> {
                 state.def().and_then(|def| def.inherent(name.text(cx).as_bytes()))
             {
                 if let Some(def) = state.def() {
-                    def.attrs[field].admit(cx, Some(value)).map_err(|error| state.blame(self.ir, error))?;
+                    def.info().admit(cx, field, Some(value)).map_err(|error| state.blame(self.ir, error))?;
                 }
                 inherent.push((field, value));
                 state.attr_slots()[field].get_or_insert(value);

@@ -212,8 +212,8 @@ impl Namer<'_> {
     #[inline]
     fn ask_hints(&mut self, op: Op) -> bool {
         let Some(def) = op.def(self.ir).filter(|_| !self.generic) else { return false };
-        self.hints.text.clear();
         self.hints.hints.clear();
+        self.hints.text.clear();
         if let Some(hints) = def.hook::<NameHints>() {
             hints.0(op, self.ir, &mut self.hints);
         }
