@@ -10,7 +10,9 @@ pub mod builtin;
 pub mod constraints;
 pub mod interfaces;
 pub mod ir;
+pub mod passes;
 pub mod prelude;
+pub mod rewrite;
 pub mod text;
 #[cfg(feature = "opt")]
 pub mod tools;
@@ -19,7 +21,8 @@ mod verifier;
 
 pub use ir::*;
 pub use odessa_macros::{
-    attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, type_def, type_trait,
+    attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, pass, pattern,
+    type_def, type_trait,
 };
 #[cfg(feature = "opt")]
 pub use tools::opt_main;

@@ -12,9 +12,11 @@ pub use crate::ir::{
     Attribute, Block, Build, Builder, Context, Diagnostic, Dialect, InsertPoint, Ir, Location, Op, OpKind,
     OpState, Region, Result, StringAttr, Type, UnitAttr, Value,
 };
+pub use crate::passes::Pass;
+pub use crate::rewrite::{NoMatch, Rewrite, Rewriter, require};
 pub use crate::text::{EnumKind, OpParser, OpPrinter};
 pub use crate::traits::{Commutative, Pure, SameOperandsAndResultType, Terminator};
 pub use crate::{
     attach, attr_def, attr_trait, bail, dialect, ensure, enum_def, interface, message, op, op_trait,
-    param_def, type_def, type_trait,
+    param_def, pass, pattern, type_def, type_trait,
 };

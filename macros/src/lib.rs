@@ -18,6 +18,8 @@ mod mangling;
 mod message;
 mod op;
 mod options;
+mod pass;
+mod pattern;
 mod syntax;
 mod traits;
 
@@ -99,6 +101,20 @@ pub fn param_def(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn enum_def(arguments: TokenStream, item: TokenStream) -> TokenStream {
     attribute(enums::expand, arguments.into(), item.into()).into()
+}
+
+/// Registers a function as a rewrite pattern: for canonicalisation, or for the `set` that it names.
+/// `docs/rewriting.md` lists the options.
+#[proc_macro_attribute]
+pub fn pattern(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    attribute(pattern::expand, arguments.into(), item.into()).into()
+}
+
+/// Declares a pass on a struct of its options, which then implements `Pass`. It becomes a flag of the opt tool.
+/// `docs/passes.md` lists the options.
+#[proc_macro_attribute]
+pub fn pass(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    attribute(pass::expand, arguments.into(), item.into()).into()
 }
 
 macro_rules! chain_ends {

@@ -26,7 +26,7 @@ pub use definition::*;
 pub use diagnostic::*;
 pub use location::{FileRange, Location, LocationAttr, LocationKind};
 pub use number::*;
-pub use registry::{Attachment, Registration};
+pub use registry::{Attachment, Named, Registration};
 pub use types::*;
 pub use uniquer::{AttrKind, Attribute, Name, NamedAttr, Nested, Param, Text, Type, TypeKind};
 

@@ -5,9 +5,25 @@ use super::hooks::hook;
 pub use crate::constraints::{AnyAttr, AnyType, IntoAttr};
 use crate::interfaces::Folded;
 pub use crate::interfaces::{Effect, EffectKind, Folder, HandleRole, Resource};
+pub use crate::ir::Named;
+pub use crate::passes::{Canonicalize, DeclaredPass, OptionDef, PassDef};
+use crate::passes::{Pass, PassOption};
+pub use crate::rewrite::{Pattern, PatternDef};
 pub use crate::text::UnresolvedOperand;
 pub use crate::text::op::plumbing::*;
 
 hook!(Fold: Method(op: O) -> Option<Folded>, from Option<T>, [T], [T: Into<Folded>], |folded| folded.map(Into::into),
     "this folder has the wrong signature",
     "expected `fn(self, MyOpAdaptor<Option<Attribute>>, &Ir) -> Option<impl Into<Folded>>`");
+
+pub fn make_pass<P: Pass + Default>() -> Box<dyn Pass> {
+    Box::new(P::default())
+}
+
+pub fn set_option<P: 'static, T: PassOption>(
+    pass: &mut dyn std::any::Any,
+    text: &str,
+    field: fn(&mut P) -> &mut T,
+) -> bool {
+    pass.downcast_mut().zip(T::parse(text)).map(|(pass, value)| *field(pass) = value).is_some()
+}

@@ -283,6 +283,15 @@ impl Ir {
         std::mem::replace(&mut self.journal, keep_recording.then(Vec::new)).unwrap_or_default()
     }
 
+    /// Runs `work` with a journal of its own. A driver that was listening already learns what is left in that.
+    pub(crate) fn recording<T>(&mut self, work: impl FnOnce(&mut Ir) -> T) -> T {
+        let outer = self.journal.replace(Vec::new());
+        let outcome = work(self);
+        let inner = self.journal(false);
+        self.journal = outer.map(|outer| [outer, inner].concat());
+        outcome
+    }
+
     #[inline]
     pub(super) fn touch(&mut self, op: Op) {
         if let Some(journal) = &mut self.journal {

@@ -9,6 +9,9 @@ impl Registry {
     pub(crate) fn check(&self, cx: &Context) -> Result {
         let mut errors = Vec::new();
         same_names("dialects", "", cx.dialects().iter().map(|def| (def.name, def.place)), &mut errors);
+        for kind in self.named().chunk_by(|a, b| a.kind == b.kind) {
+            same_names(kind[0].kind, "", kind.iter().map(|each| (each.name, each.place)), &mut errors);
+        }
         for dialect in cx.dialects() {
             let (contents, prefix) = (self.contents(dialect), format!("{}.", dialect.name));
             let named = |def: &&DataDef| (def.name, def.place);

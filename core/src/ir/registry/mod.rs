@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use op_info::{Layout, OpInfo, TypeSource};
 
-use super::{Builtin, DataDef, Dialect, DialectDef, OpDef, Place, TraitUse};
+use super::{Builtin, DataDef, Dialect, DialectDef, Hook, OpDef, Place, TraitUse};
 
 /// What the macros hand to `inventory`.
 #[doc(hidden)]
@@ -19,6 +19,7 @@ pub enum Registration {
     Type(&'static DataDef),
     Attribute(&'static DataDef),
     Attachment(Attachment),
+    Named(Named),
 }
 
 inventory::collect!(Registration);
@@ -29,6 +30,16 @@ pub struct Attachment {
     pub op: fn() -> &'static OpDef,
     pub entry: &'static TraitUse,
     pub place: Place,
+}
+
+/// Something that a higher floor defines outside any dialect, such as a pass.
+#[doc(hidden)]
+pub struct Named {
+    /// In the plural. Two of one kind can't share a name.
+    pub kind: &'static str,
+    pub name: &'static str,
+    pub place: Place,
+    pub def: Hook,
 }
 
 /// What one dialect defines, each list sorted by name.
@@ -47,6 +58,8 @@ pub(crate) struct Registry {
     pub(crate) ops: Vec<OpInfo>,
     /// The first op of each full name.
     by_name: FxHashMap<Box<str>, usize>,
+    /// Sorted by kind and name.
+    named: Vec<&'static Named>,
 }
 
 impl Registry {
@@ -60,6 +73,7 @@ impl Registry {
     fn load() -> Registry {
         let (mut dialects, mut ops, mut types, mut attributes) = (vec![], vec![], vec![], vec![]);
         let mut attachments: FxHashMap<*const OpDef, Vec<&'static Attachment>> = FxHashMap::default();
+        let mut named = Vec::new();
         for registration in inventory::iter::<Registration> {
             match registration {
                 Registration::Dialect(def) => dialects.push(*def),
@@ -67,8 +81,10 @@ impl Registry {
                 Registration::Type(def) => types.push(*def),
                 Registration::Attribute(def) => attributes.push(*def),
                 Registration::Attachment(new) => attachments.entry((new.op)()).or_default().push(new),
+                Registration::Named(new) => named.push(new),
             }
         }
+        named.sort_unstable_by_key(|each| (each.kind, each.name, each.place));
         dialects.sort_unstable_by_key(|def| (def.name, def.place));
         for (slot, def) in dialects.iter().enumerate() {
             def.slot.assign(|| slot);
@@ -93,7 +109,11 @@ impl Registry {
             by_name.entry(info.full_name.clone()).or_insert(slot);
             contents[info.dialect.slot.get()].ops.push(info.def);
         }
-        Registry { dialects, contents, ops, by_name }
+        Registry { dialects, contents, ops, by_name, named }
+    }
+
+    pub(crate) fn named(&self) -> &[&'static Named] {
+        &self.named
     }
 
     pub(crate) fn dialects(&self) -> &[&'static DialectDef] {

@@ -5,6 +5,8 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use crate::ir::suggest::closest;
+use crate::ir::{Context, Result};
+use crate::passes::{PassDef, Pipeline};
 use crate::text::{Limits, ParseOptions, PrintOptions};
 
 /// What the command line asks for.
@@ -17,6 +19,11 @@ pub(super) struct Options {
     pub print: PrintOptions,
     pub split_input_file: bool,
     pub verify_diagnostics: bool,
+    /// The passes that are given as flags, each with its options.
+    passes: Vec<(&'static PassDef, String)>,
+    pipeline: Option<String>,
+    pub print_ir_after_all: bool,
+    pub timing: bool,
     pub show_dialects: bool,
     pub help: bool,
     pub version: bool,
@@ -77,6 +84,26 @@ const FLAGS: &[Flag] = &[
         action: Action::Switch(|options| &mut options.verify_diagnostics),
     },
     Flag {
+        name: "pass-pipeline",
+        help: "Run passes on nested ops, as in `builtin.module(func.func(cse))`",
+        action: Action::Value("TEXT", |options, text| {
+            match options.pipeline.replace(text.to_string_lossy().into()) {
+                Some(_) => Err("'--pass-pipeline' is given twice; join the two into one".into()),
+                None => Ok(()),
+            }
+        }),
+    },
+    Flag {
+        name: "mlir-print-ir-after-all",
+        help: "Print the IR to standard error after each pass",
+        action: Action::Switch(|options| &mut options.print_ir_after_all),
+    },
+    Flag {
+        name: "mlir-timing",
+        help: "Print to standard error how long each step took",
+        action: Action::Switch(|options| &mut options.timing),
+    },
+    Flag {
         name: "limit",
         help: "Change a limit on the input, such as `nesting=5000`",
         action: Action::Value("NAME=N", |options, setting| {
@@ -117,12 +144,30 @@ impl Options {
         Ok(options)
     }
 
+    /// The passes to run.
+    pub fn pipeline(&self, cx: &Context) -> Result<Pipeline> {
+        match (&self.pipeline, self.passes.first()) {
+            (Some(_), Some((pass, _))) => {
+                crate::bail!("'--{}' can't go with '--pass-pipeline'; name it in the pipeline", pass.name)
+            }
+            (Some(text), None) => Pipeline::parse(cx, text),
+            (None, _) => self.passes.iter().try_fold(Pipeline::new(), |pipeline, (pass, options)| {
+                Ok(pipeline.boxed_pass(pass.instantiate(options)?))
+            }),
+        }
+    }
+
     fn flag(&mut self, written: &str, rest: &mut dyn Iterator<Item = OsString>) -> Usage {
         let bare = written.strip_prefix("--").unwrap_or(&written[1..]);
         let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
         let name = if name == "h" { "help" } else { name };
         let Some(flag) = FLAGS.iter().find(|flag| flag.name == name) else {
-            return Err(match closest(name, FLAGS.iter().map(|flag| flag.name)) {
+            if let Ok(pass) = PassDef::named(name) {
+                self.passes.push((pass, value.unwrap_or_default().to_owned()));
+                return Ok(());
+            }
+            let names = FLAGS.iter().map(|flag| flag.name).chain(PassDef::all().map(|pass| pass.name));
+            return Err(match closest(name, names) {
                 Some(guess) => format!("unknown option '{written}'; did you mean '{}'?", dashed(guess)),
                 None => format!("unknown option '{written}'"),
             });
@@ -174,7 +219,7 @@ fn set_limit(limits: &mut Limits, setting: &str) -> Usage {
 
 pub(super) fn help(program: &str) -> String {
     let mut text = format!(
-        "Reads MLIR text, verifies it and prints it.\n\n\
+        "Reads MLIR text, verifies it, runs passes and prints it.\n\n\
          Usage: {program} [OPTIONS] [FILE]\n\n\
          Without FILE, or with `-`, it reads standard input. One dash is as good as two.\n\nOptions:\n"
     );
@@ -183,8 +228,27 @@ pub(super) fn help(program: &str) -> String {
             Action::Switch(_) => dashed(flag.name),
             Action::Value(what, _) => format!("{} {what}", dashed(flag.name)),
         };
-        // Writing to a `String` can't fail.
-        let _ = writeln!(text, "  {usage:30}{}", flag.help);
+        help_line(&mut text, &usage, flag.help);
+    }
+    text.push_str("\nPasses, which run in the order given. Options are set as in --pass='a=1 b=2':\n");
+    for pass in PassDef::all() {
+        help_line(&mut text, &dashed(pass.name), &summary(pass.doc));
+        for option in pass.options {
+            let default = option.default.map(|default| format!("; default {default}")).unwrap_or_default();
+            let help = format!("{} ({}{default})", summary(option.doc), option.expected);
+            help_line(&mut text, &format!("    {}=…", option.name), help.trim_start());
+        }
     }
     text
+}
+
+fn help_line(text: &mut String, usage: &str, help: &str) {
+    // Writing to a `String` can't fail.
+    let _ = writeln!(text, "  {usage:29} {help}");
+}
+
+/// The first paragraph of a doc comment, on one line.
+fn summary(doc: &str) -> String {
+    let lines: Vec<&str> = doc.trim().lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+    lines.join(" ").trim_end_matches('.').to_owned()
 }

@@ -1,19 +1,23 @@
-//! The opt tool: reads MLIR text, verifies it and prints it.
+//! The opt tool: reads MLIR text, verifies it, runs passes and prints it.
 
 mod args;
 mod expectations;
 mod output;
+mod timing;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use crate::error;
-use crate::ir::{Context, Diagnostic, Ir, Result};
+use crate::ir::{Context, Diagnostic, Ir, Op, Result};
+use crate::passes::Pipeline;
 use crate::text::{Parsed, PrintOptions, Source};
 use args::Options;
 use output::OutputFile;
+use timing::Timing;
 
 type Output<'a> = dyn Write + Send + 'a;
 
@@ -78,14 +82,13 @@ fn run(
     let Streams { input, output, errors } = streams;
     let options = match Options::parse(args) {
         Ok(options) => options,
-        Err(problem) => {
-            // If even the errors can't be written, the status is all that is left to tell.
-            let _ = writeln!(errors, "error: {problem}\n`{program} --help` lists the options.");
-            return Exit::Usage;
-        }
+        Err(problem) => return usage_error(program, &format!("error: {problem}"), errors),
     };
-    let mut driver = Driver { options: &options, errors, failed: false, ends_process };
+    let (pipeline, timing) = (Pipeline::new(), Timing::start());
+    let mut driver = Driver { options: &options, pipeline, timing, errors, failed: false, ends_process };
     match driver.run(program, input, output) {
+        Ok(()) if options.timing => driver.report(&driver.timing.table()),
+        Err(Stop::Usage(problem)) => return usage_error(program, &problem.to_string(), driver.errors),
         Ok(()) => {}
         Err(Stop::Problem(problem)) => driver.fail(&format!("{problem}\n")),
         Err(Stop::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => {}
@@ -98,8 +101,15 @@ fn run(
     if driver.failed { Exit::Failure } else { Exit::Success }
 }
 
+fn usage_error(program: &str, problem: &str, errors: &mut dyn Write) -> Exit {
+    // If even the errors can't be written, the status is all that is left to tell.
+    let _ = writeln!(errors, "{problem}\n`{program} --help` lists the options.");
+    Exit::Usage
+}
+
 /// Why the tool can't go on to the next part of its input.
 enum Stop {
+    Usage(Diagnostic),
     Problem(Diagnostic),
     Output(io::Error),
 }
@@ -112,6 +122,8 @@ impl From<io::Error> for Stop {
 
 struct Driver<'a> {
     options: &'a Options,
+    pipeline: Pipeline,
+    timing: Timing,
     errors: &'a mut dyn Write,
     failed: bool,
     /// If so, the IR is left for the system to free, which is quicker.
@@ -125,6 +137,7 @@ impl Driver<'_> {
             output.write_all(text.as_bytes())?;
             return Ok(output.flush()?);
         }
+        self.pipeline = self.options.pipeline(&cx).map_err(|problem| Stop::Usage(problem.in_context(&cx)))?;
         let source = self.read(&cx, input).map_err(|problem| Stop::Problem(problem.in_context(&cx)))?;
         let Some(path) = &self.options.output else { return self.process_all(&cx, &source, output) };
         let mut output = OutputFile::create(path)?;
@@ -175,7 +188,13 @@ impl Driver<'_> {
 
     fn process(&mut self, cx: &Context, source: &Source, output: &mut Output<'_>) -> io::Result<()> {
         let mut ir = Ir::new(cx);
+        let start = Instant::now();
         let parsed = ir.parse_source(source, &self.options.parse);
+        self.timing.add("parsing and verifying", start.elapsed());
+        let parsed = parsed.and_then(|parsed| match self.run_passes(*parsed.module, &mut ir) {
+            Ok(()) => Ok(parsed),
+            Err(error) => Err(error.after(parsed.warnings)),
+        });
         let diagnostics = match &parsed {
             Ok(parsed) => &parsed.warnings[..],
             Err(error) => std::slice::from_ref(error),
@@ -191,13 +210,32 @@ impl Driver<'_> {
         if let Ok(Parsed { module, external_resources, .. }) = parsed {
             let options =
                 PrintOptions { external_resources, assume_verified: true, ..self.options.print.clone() };
+            let start = Instant::now();
             module.write_text(&ir, &options, output)?;
             writeln!(output)?;
+            self.timing.add("printing", start.elapsed());
         }
         if self.ends_process && !self.options.split_input_file {
             std::mem::forget(ir);
         }
         Ok(())
+    }
+
+    fn run_passes(&mut self, module: Op, ir: &mut Ir) -> Result {
+        self.pipeline.run_observed(module, ir, |report, ir| {
+            self.timing.add(report.pass.name, report.running);
+            self.timing.add("verifying after passes", report.verifying);
+            if self.options.print_ir_after_all {
+                let options = PrintOptions { assume_verified: true, ..self.options.print.clone() };
+                // Printing the module once is linear, which printing each op with its aliases and names is not.
+                let (pass, text) = (report.pass.name, module.to_text(ir, &options));
+                let _ = writeln!(
+                    self.errors,
+                    "// -----// IR Dump After {pass} //----- //\n{}\n",
+                    text.trim_end()
+                );
+            }
+        })
     }
 
     fn report(&mut self, text: &str) {

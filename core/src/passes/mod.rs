@@ -1,0 +1,20 @@
+//! Passes, pipelines of them, and the passes that know ops only through traits and interfaces.
+
+mod canonicalize;
+mod cse;
+mod licm;
+mod options;
+mod pass;
+mod pipeline;
+mod pipeline_text;
+mod sccp;
+mod symbol_dce;
+
+pub use canonicalize::{Canonicalize, ReconcileUnrealizedCasts};
+pub use cse::Cse;
+pub use licm::LoopInvariantCodeMotion;
+pub use options::{OptionDef, PassOption};
+pub use pass::{DeclaredPass, Pass, PassDef};
+pub use pipeline::{PassReport, Pipeline};
+pub use sccp::Sccp;
+pub use symbol_dce::SymbolDce;

@@ -1,0 +1,135 @@
+//! The typed options of passes, and their text.
+
+use std::any::Any;
+
+use super::PassDef;
+use crate::ir::Result;
+use crate::ir::suggest::closest;
+use crate::{bail, error};
+
+/// The type of a field of a pass.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be an option of a pass",
+    label = "expected `bool`, a number, `String`, an `Option` or `Vec` of these, or a type that implements `PassOption`"
+)]
+pub trait PassOption: Sized {
+    /// What a value looks like, for `--help` and errors: "an integer".
+    const EXPECTED: &'static str;
+
+    /// The value that `text` spells. It is empty for an option that is written without `=`.
+    fn parse(text: &str) -> Option<Self>;
+}
+
+macro_rules! from_str {
+    ($($expected:literal: $($ty:ty)*;)*) => {$($(
+        #[diagnostic::do_not_recommend]
+        impl PassOption for $ty {
+            const EXPECTED: &'static str = $expected;
+
+            fn parse(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+        }
+    )*)*};
+}
+
+from_str! {
+    "an integer": i32 i64;
+    "a count": u32 u64 usize;
+    "a number": f32 f64;
+    "a string": String;
+}
+
+impl PassOption for bool {
+    const EXPECTED: &'static str = "true or false";
+
+    fn parse(text: &str) -> Option<bool> {
+        match text {
+            "" | "true" | "1" => Some(true),
+            "false" | "0" => Some(false),
+            _ => None,
+        }
+    }
+}
+
+impl<T: PassOption> PassOption for Option<T> {
+    const EXPECTED: &'static str = T::EXPECTED;
+
+    fn parse(text: &str) -> Option<Self> {
+        T::parse(text).map(Some)
+    }
+}
+
+impl<T: PassOption> PassOption for Vec<T> {
+    const EXPECTED: &'static str = "a list with commas";
+
+    fn parse(text: &str) -> Option<Self> {
+        text.split_terminator(',').map(|item| T::parse(item.trim())).collect()
+    }
+}
+
+/// Sets an option of a pass from text, and says whether that spelt a value.
+type Set = fn(&mut dyn Any, &str) -> bool;
+
+/// The definition of one option of a pass.
+#[non_exhaustive]
+pub struct OptionDef {
+    /// The field's name, with `-` for `_`.
+    pub name: &'static str,
+    /// The field's doc comment.
+    pub doc: &'static str,
+    /// What a value looks like.
+    pub expected: &'static str,
+    /// Its `default`, as it is written in Rust.
+    pub default: Option<&'static str>,
+    set: Set,
+}
+
+impl OptionDef {
+    #[doc(hidden)]
+    pub const fn new<T: PassOption>(
+        name: &'static str,
+        doc: &'static str,
+        default: Option<&'static str>,
+        set: Set,
+    ) -> Self {
+        OptionDef { name, doc, expected: T::EXPECTED, default, set }
+    }
+}
+
+/// Sets the options that `text` names.
+pub(super) fn apply(def: &PassDef, pass: &mut dyn Any, text: &str) -> Result {
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let (name, after) =
+            rest.split_at(rest.find(|c: char| c == '=' || c.is_whitespace()).unwrap_or(rest.len()));
+        let (value, after) = after.strip_prefix('=').map_or(Ok(("", after)), split_value)?;
+        let option =
+            def.options.iter().find(|option| option.name == name).ok_or_else(|| unknown(def, name))?;
+        if !(option.set)(pass, value) {
+            bail!("option '{name}' of pass '{}' takes {}, found '{value}'", def.name, option.expected);
+        }
+        rest = after.trim_start();
+    }
+    Ok(())
+}
+
+/// A value ends at a space, unless it is in quotes or braces.
+fn split_value(text: &str) -> Result<(&str, &str)> {
+    let close = match text.chars().next() {
+        Some('{') => '}',
+        Some(quote @ ('"' | '\'')) => quote,
+        _ => return Ok(text.split_once(char::is_whitespace).unwrap_or((text, ""))),
+    };
+    text[1..].split_once(close).ok_or_else(|| error!("expected a closing `{close}` after `{text}`"))
+}
+
+fn unknown(def: &PassDef, name: &str) -> crate::ir::Diagnostic {
+    let names = || def.options.iter().map(|option| option.name);
+    let help = match closest(name, names()) {
+        Some(guess) => format!("did you mean '{guess}'?"),
+        None if def.options.is_empty() => "it has none".to_owned(),
+        None => format!("it has '{}'", names().collect::<Vec<_>>().join("', '")),
+    };
+    error!("pass '{}' has no option '{name}'; {help}", def.name)
+}

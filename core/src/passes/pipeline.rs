@@ -1,0 +1,130 @@
+//! Running passes one after another.
+
+use std::time::{Duration, Instant};
+
+use super::{Pass, PassDef};
+use crate::ir::{Ir, Op, OpKind, Result};
+use crate::message;
+use crate::traits::IsolatedFromAbove;
+
+/// In a pipeline's text, stands for every op that is isolated from above.
+pub(super) const ANY: &str = "any";
+
+/// Passes in order, each with the ops that it runs on. The IR is verified after each.
+///
+/// ```
+/// use odessa::passes::{Canonicalize, Cse, Pipeline};
+/// use odessa::prelude::*;
+///
+/// let mut ir = Ir::new(&Context::new());
+/// let module = ir.parse("module @inner {}")?;
+/// Pipeline::new().pass(Canonicalize::default()).pass(Cse).run(*module, &mut ir)?;
+/// Pipeline::parse(&ir, "builtin.module(canonicalize, cse)")?.run(*module, &mut ir)?;
+/// # Ok::<(), Diagnostic>(())
+/// ```
+#[derive(Default)]
+pub struct Pipeline {
+    /// The name that the op must have which it is run on.
+    pub(super) root: Option<String>,
+    pub(super) steps: Vec<Step>,
+}
+
+pub(super) struct Step {
+    /// The names of the ops to descend through, from the root's children on.
+    pub(super) path: Vec<String>,
+    pub(super) pass: Box<dyn Pass>,
+}
+
+/// What [`Pipeline::run_observed`] tells of a pass that has run and left valid IR.
+#[non_exhaustive]
+pub struct PassReport<'a> {
+    /// The pass.
+    pub pass: &'static PassDef,
+    /// The ops that it ran on.
+    pub ops: &'a [Op],
+    /// How long it took.
+    pub running: Duration,
+    /// How long the verifier took afterwards.
+    pub verifying: Duration,
+}
+
+impl Pipeline {
+    /// A pipeline that does nothing.
+    pub fn new() -> Pipeline {
+        Pipeline::default()
+    }
+
+    /// Appends a pass.
+    #[must_use]
+    pub fn pass(self, pass: impl Pass) -> Pipeline {
+        self.boxed_pass(Box::new(pass))
+    }
+
+    /// Appends a pass from [`PassDef::instantiate`].
+    #[must_use]
+    pub fn boxed_pass(mut self, pass: Box<dyn Pass>) -> Pipeline {
+        self.steps.push(Step { path: Vec::new(), pass });
+        self
+    }
+
+    /// Appends `inner`, to run on each `O` that lies directly in this pipeline's op.
+    #[must_use]
+    pub fn nest<O: OpKind>(mut self, inner: Pipeline) -> Pipeline {
+        for mut step in inner.steps {
+            step.path.insert(0, O::def().full_name().to_owned());
+            self.steps.push(step);
+        }
+        self
+    }
+
+    /// Runs the passes on `root`, which must be valid.
+    ///
+    /// # Errors
+    /// If a pass fails, or leaves invalid IR. A note names the pass.
+    pub fn run(&self, root: Op, ir: &mut Ir) -> Result {
+        self.run_observed(root, ir, |_, _| {})
+    }
+
+    /// Like [`Pipeline::run`], and calls `observer` after each pass.
+    pub fn run_observed(
+        &self,
+        root: Op,
+        ir: &mut Ir,
+        mut observer: impl FnMut(PassReport<'_>, &Ir),
+    ) -> Result {
+        if let Some(name) = self.root.as_deref().filter(|&name| name != ANY && name != root.name(ir)) {
+            let error = root.error(ir, message!("can't run a pipeline that is for '{name}'"));
+            return Err(error.note(message!("nest it: '{}({name}(…))'", root.name(ir))));
+        }
+        // Each pass runs on all its ops before the next starts, so the whole IR is verified once for each. To
+        // verify function by function would take a table of the module's symbols for each function.
+        for step in &self.steps {
+            let (pass, ops, start) = (step.pass.def(), step.targets(root, ir), Instant::now());
+            for &op in &ops {
+                let location = op.location(ir);
+                step.pass.run(op, ir).map_err(|error| {
+                    error.at(location).note(message!("the pass '{}' failed", pass.name)).in_context(ir)
+                })?;
+            }
+            let running = start.elapsed();
+            root.verify(ir)
+                .map_err(|error| error.note(message!("the pass '{}' left the IR invalid", pass.name)))?;
+            observer(PassReport { pass, ops: &ops, running, verifying: start.elapsed() - running }, ir);
+        }
+        Ok(())
+    }
+}
+
+impl Step {
+    fn targets(&self, root: Op, ir: &Ir) -> Vec<Op> {
+        let ops = self.path.iter().fold(vec![root], |ops, name| {
+            let children = ops.iter().flat_map(|op| op.regions(ir)).flat_map(|region| region.ops(ir));
+            children
+                .filter(|op| if name == ANY { op.has::<IsolatedFromAbove>(ir) } else { op.name(ir) == name })
+                .collect()
+        });
+        let Some(anchor) = self.pass.def().anchor else { return ops };
+        let is_anchor = |op: Op| op.def(ir).is_some_and(|def| std::ptr::eq(def, anchor()));
+        ops.iter().flat_map(|op| op.walk_if(ir, |op| !is_anchor(op))).filter(|&op| is_anchor(op)).collect()
+    }
+}

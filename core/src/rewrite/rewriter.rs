@@ -1,0 +1,207 @@
+//! What a pattern matches and changes the IR with.
+
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use super::{NoMatch, PatternRoot, Rewrite, TypeConverter};
+use crate::builtin::UnrealizedConversionCastOp;
+use crate::ir::{
+    AttrKind, Attribute, Block, Build, Builder, InsertPoint, Ir, Op, Region, Result, Type, Value,
+};
+use crate::{ensure, message};
+
+/// A [`Builder`] that inserts before the matched op, with that op's location, and helps to match and replace.
+///
+/// It derefs to the builder and so to the [`Ir`]. Drivers notice changes to ops whichever way they are made.
+pub struct Rewriter<'a> {
+    builder: Builder<'a>,
+    types: Option<&'a TypeConverter<'a>>,
+}
+
+/// Matching. `?` on any of these leaves the pattern.
+impl Rewriter<'_> {
+    /// The op that defines `value`, if it is a `T`.
+    pub fn producer<T: PatternRoot>(&self, value: Value) -> Result<T, NoMatch> {
+        value.defining_op(self).and_then(|op| T::from_op(op, self)).ok_or(NoMatch)
+    }
+
+    /// The constant that `value` is.
+    pub fn constant(&self, value: Value) -> Result<Attribute, NoMatch> {
+        value.constant(self).ok_or(NoMatch)
+    }
+
+    /// The constant that `value` is, if it is an attribute of the kind `A`.
+    pub fn constant_as<A: AttrKind>(&self, value: Value) -> Result<&A, NoMatch> {
+        self.constant(value)?.get(self).ok_or(NoMatch)
+    }
+
+    /// The integer constant that `value` is, read as signed.
+    pub fn constant_int(&self, value: Value) -> Result<i64, NoMatch> {
+        value.constant_int(self).ok_or(NoMatch)
+    }
+
+    /// The `i1` constant that `value` is.
+    pub fn constant_bool(&self, value: Value) -> Result<bool, NoMatch> {
+        self.constant(value)?.as_bool().ok_or(NoMatch)
+    }
+}
+
+/// Changing.
+impl<'a> Rewriter<'a> {
+    /// A rewriter that inserts before `op`, for a pass that uses no driver.
+    pub fn before(op: Op, ir: &'a mut Ir) -> Self {
+        Rewriter::at(op, ir, None)
+    }
+
+    pub(super) fn at(op: Op, ir: &'a mut Ir, types: Option<&'a TypeConverter<'a>>) -> Self {
+        let location = op.location(ir);
+        let mut builder = Builder::new(ir, InsertPoint::Before(op));
+        builder.set_location(location);
+        Rewriter { builder, types }
+    }
+
+    /// [`Builder::create`]. It is repeated here so that its argument may read through the rewriter.
+    #[track_caller]
+    pub fn create<'b, B: Build<'b>>(&mut self, op: B) -> Result<B::Op> {
+        self.builder.create(op)
+    }
+
+    /// [`Builder::value`], repeated for the same reason.
+    #[track_caller]
+    pub fn value<'b>(&mut self, op: impl Build<'b>) -> Result<Value> {
+        self.builder.value(op)
+    }
+
+    /// Makes the uses of `op`'s results uses of `values`, and erases it. In a conversion of types, a value of
+    /// another type is cast back for the users that are not converted yet; elsewhere it is an error.
+    pub fn replace(&mut self, op: Op, values: impl IntoIterator<Item = Value>) -> Rewrite {
+        let mut values: SmallVec<[Value; 2]> = values.into_iter().collect();
+        let results = SmallVec::<[Value; 2]>::from_slice(op.results(self));
+        for (value, result) in values.iter_mut().zip(results) {
+            let (found, expected) = (value.ty(self), result.ty(self));
+            if found != expected && self.types.is_none() {
+                return Err(op.error(self, message!("gives {expected}, so {found} can't replace it")).into());
+            }
+            *value = cast(self, InsertPoint::Before(op), *value, expected)?;
+        }
+        self.step_off(op);
+        Ok(op.replace_with(self, &values)?)
+    }
+
+    /// Creates `new`, and replaces `op` by its results.
+    #[track_caller]
+    pub fn replace_with_new<'b>(&mut self, op: Op, new: impl Build<'b, Op: Deref<Target = Op>>) -> Rewrite {
+        let new = *self.create(new)?;
+        self.replace(op, SmallVec::<[Value; 2]>::from_slice(new.results(self)))
+    }
+
+    /// Erases `op`, whose results must be unused.
+    pub fn erase(&mut self, op: Op) -> Rewrite {
+        self.step_off(op);
+        Ok(op.erase(self)?)
+    }
+
+    /// Moves the ops of `block` to `point`, with `arguments` in place of its own, and erases it.
+    pub fn inline_block(&mut self, block: Block, point: InsertPoint, arguments: &[Value]) -> Result {
+        let own = block.arguments(self).to_vec();
+        ensure!(
+            own.len() == arguments.len(),
+            "can't pass {} values to a block that takes {}",
+            arguments.len(),
+            own.len()
+        );
+        for (old, &new) in own.into_iter().zip(arguments) {
+            old.replace_uses(self, new);
+        }
+        block.move_ops_to(self, point);
+        block.erase(self)
+    }
+
+    /// Inlines the only block of `region` before `op`, erases its terminator, and gives that one's operands.
+    pub fn inline_body(&mut self, region: Region, op: Op, arguments: &[Value]) -> Result<Vec<Value>> {
+        let body = region.only_block(self).and_then(|block| Some((block, block.last_op(self)?)));
+        let Some((block, terminator)) = body else {
+            crate::bail!("needs a region of one block to inline it")
+        };
+        self.inline_block(block, InsertPoint::Before(op), arguments)?;
+        let values = terminator.operands(self).to_vec();
+        terminator.erase(self).map(|()| values)
+    }
+
+    /// Moves the blocks of `region` before `block`.
+    pub fn inline_region(&mut self, region: Region, block: Block) {
+        while let Some(first) = region.entry(self) {
+            first.move_before(self, block);
+        }
+    }
+
+    /// Keeps the insertion point valid when `op` goes.
+    fn step_off(&mut self, op: Op) {
+        if [InsertPoint::Before(op), InsertPoint::After(op)].contains(&self.insert_point()) {
+            let end = op.block(self).map_or(InsertPoint::Detached, InsertPoint::End);
+            let point = op.next(self).map_or(end, InsertPoint::Before);
+            self.set_insert_point(point);
+        }
+    }
+}
+
+/// Converting types. Outside a conversion that has a [`TypeConverter`], every type stays as it is.
+impl Rewriter<'_> {
+    /// What `ty` is converted to.
+    pub fn converted_type(&self, ty: Type) -> Result<Type> {
+        self.types.map_or(Ok(ty), |types| types.convert(self, ty))
+    }
+
+    /// `value` with its converted type: what replaced it, or else a cast at the insertion point.
+    pub fn converted(&mut self, value: Value) -> Result<Value> {
+        let (ty, point) = (self.converted_type(value.ty(self))?, self.insert_point());
+        cast(self, point, value, ty)
+    }
+
+    /// Gives the arguments of `block` their converted types, and casts them back for their users.
+    pub fn convert_arguments(&mut self, block: Block) -> Result {
+        block.arguments(self).to_vec().into_iter().try_for_each(|value| self.retype(value))
+    }
+
+    /// Gives a result or a block argument its converted type, and casts it back for its users.
+    pub fn retype(&mut self, value: Value) -> Result {
+        let (old, new) = (value.ty(self), self.converted_type(value.ty(self))?);
+        let start = || value.block(self).map(InsertPoint::Start);
+        let point = value.defining_op(self).map(InsertPoint::After).or_else(start);
+        let Some(point) = point.filter(|_| old != new) else { return Ok(()) };
+        value.set_type(self, new);
+        let back = cast(self, point, value, old)?;
+        value.replace_uses_if(self, back, |ir, each| Some(each.op) != back.defining_op(ir));
+        Ok(())
+    }
+}
+
+/// `value` as a `ty`.
+fn cast(ir: &mut Ir, point: InsertPoint, value: Value, ty: Type) -> Result<Value> {
+    if value.ty(ir) == ty {
+        return Ok(value);
+    }
+    if let Some(earlier) = value.defined_by::<UnrealizedConversionCastOp>(ir)
+        && let ([original], [_]) = (earlier.inputs(ir), earlier.outputs(ir))
+        && original.ty(ir) == ty
+    {
+        return Ok(*original);
+    }
+    let location = value.location(ir);
+    Builder::new(ir, point).value(UnrealizedConversionCastOp::build([value]).outputs([ty]).at(location))
+}
+
+impl<'a> Deref for Rewriter<'a> {
+    type Target = Builder<'a>;
+
+    fn deref(&self) -> &Builder<'a> {
+        &self.builder
+    }
+}
+
+impl DerefMut for Rewriter<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.builder
+    }
+}

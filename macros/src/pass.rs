@@ -1,0 +1,104 @@
+//! `#[pass]`.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Expr, Field, LitStr, Path};
+
+use crate::errors::Errors;
+use crate::item::Struct;
+use crate::options::Options;
+use crate::syntax::{doc_text, option_tokens, place_of, plain_name, source_place, spelling};
+
+/// A field of the pass.
+struct PassOption {
+    name: Ident,
+    field: Field,
+    default: Option<Expr>,
+}
+
+pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<TokenStream> {
+    let mut item = Struct::parse("pass", item, errors)?;
+    item.reject_generics("pass", errors);
+    let mut options = Options::new("pass", arguments, errors);
+    let flag: Option<LitStr> = options.require("name", "\"my-pass\"");
+    let anchor: Option<Path> = options.take("on");
+    let rt = options.runtime();
+    options.finish();
+    if item.is_broken {
+        return None;
+    }
+    let flag = flag.inspect(|flag| check_name(flag, errors)).map(|flag| flag.value()).unwrap_or_default();
+
+    let Struct { attrs, vis, name, fields, .. } = item;
+    let options: Vec<_> = fields.into_iter().map(|field| PassOption::new(field, errors)).collect();
+    let fields = options.iter().map(|option| &option.field);
+    let body = if options.is_empty() { quote!(;) } else { quote!({ #(#fields),* }) };
+    let defaults = options.iter().map(PassOption::initializer);
+    let table = options.iter().map(|option| option.definition(&name, &rt));
+    let anchor = option_tokens(anchor.map(|op| quote!(<#op as #rt::OpKind>::def)));
+    let (doc, place) = (doc_text(&attrs), source_place(&rt));
+    let make = quote_spanned!(name.span()=> make_pass::<#name>);
+    Some(quote! {
+        #(#attrs)*
+        #vis struct #name #body
+        const _: () = {
+            static DEF: #rt::PassDef = #rt::PassDef {
+                name: #flag,
+                doc: #doc,
+                anchor: #anchor,
+                options: &[#(#table),*],
+                make: #rt::#make,
+            };
+            #rt::submit!(#rt::Registration::Named(#rt::Named { kind: "passes", name: #flag, place: #place, def: &DEF }));
+            impl #rt::DeclaredPass for #name {
+                fn def(&self) -> &'static #rt::PassDef {
+                    &DEF
+                }
+            }
+            #[automatically_derived]
+            impl ::core::default::Default for #name {
+                fn default() -> Self {
+                    Self { #(#defaults),* }
+                }
+            }
+        };
+    })
+}
+
+fn check_name(name: &LitStr, errors: &mut Errors) {
+    let text = name.value();
+    let is_valid = text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text.chars().all(|each| each.is_ascii_alphanumeric() || matches!(each, '-' | '_'));
+    if !is_valid {
+        let help = "start with a letter, and go on with letters, digits, `-` and `_`";
+        errors.at(name, format!("{text:?} is not a valid pass name; {help}"));
+    }
+}
+
+impl PassOption {
+    fn new((name, mut field): (Ident, Field), errors: &mut Errors) -> Self {
+        let mut options = Options::of_helper("option", &mut field.attrs, errors);
+        let default = options.take("default");
+        options.finish();
+        Self { name, field, default }
+    }
+
+    fn initializer(&self) -> TokenStream {
+        let name = &self.name;
+        match &self.default {
+            Some(default) => quote!(#name: #default),
+            None => quote_spanned!(place_of(&self.field.ty)=> #name: ::core::default::Default::default()),
+        }
+    }
+
+    fn definition(&self, pass: &Ident, rt: &TokenStream) -> TokenStream {
+        let (name, ty) = (&self.name, &self.field.ty);
+        let (flag, doc) = (plain_name(name).replace('_', "-"), doc_text(&self.field.attrs));
+        let default = option_tokens(self.default.as_ref().map(spelling));
+        quote! {
+            #rt::OptionDef::new::<#ty>(#flag, #doc, #default, |pass, text| {
+                #rt::set_option::<#pass, #ty>(pass, text, |pass| &mut pass.#name)
+            })
+        }
+    }
+}

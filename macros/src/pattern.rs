@@ -1,0 +1,77 @@
+//! `#[pattern]`.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Expr, FnArg, ItemFn, Path, ReturnType, Signature, Type};
+
+use crate::errors::Errors;
+use crate::options::{OptionValue, Options};
+use crate::syntax::{place_of, plain_name, source_place};
+
+/// `Name`, or `[A, B]`.
+struct Sets(Vec<Path>);
+
+impl OptionValue for Sets {
+    const EXPECTED: &'static str = "a type, such as the pass that applies the pattern, or a list of types";
+
+    fn from_tokens(tokens: TokenStream) -> Option<Self> {
+        Path::from_tokens(tokens.clone()).map(|one| vec![one]).or_else(|| Vec::from_tokens(tokens)).map(Sets)
+    }
+}
+
+pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<TokenStream> {
+    let Ok(function) = syn::parse2::<ItemFn>(item) else {
+        errors.at_attribute("`#[pattern]` goes on a function");
+        return None;
+    };
+    let mut options = Options::new("pattern", arguments, errors);
+    let sets: Option<Sets> = options.take("set");
+    let benefit: Option<Expr> = options.take("benefit");
+    let rt = options.runtime();
+    options.finish();
+    let Some(root) = root_type(&function.sig, errors) else {
+        return Some(quote!(#[allow(dead_code)] #function));
+    };
+
+    let sets = match sets {
+        Some(Sets(sets)) => sets.iter().map(Path::to_token_stream).collect(),
+        None => vec![quote!(#rt::Canonicalize)],
+    };
+    let benefit = benefit.iter();
+    let (name, place) = (&function.sig.ident, source_place(&rt));
+    let text = plain_name(name);
+    let make = match function.sig.inputs.len() {
+        2 => quote_spanned!(place_of(root)=> new::<#root>(#text, #name)),
+        _ => quote_spanned!(place_of(root)=> converting::<#root>(#text, #name)),
+    };
+    Some(quote! {
+        #function
+        #rt::submit!(#rt::PatternDef {
+            sets: &[#(::core::any::TypeId::of::<#sets>),*],
+            place: #place,
+            make: || #rt::Pattern::#make #(.with_benefit(#benefit))*,
+        });
+    })
+}
+
+/// The type of the first parameter, if the signature has a pattern's outline.
+fn root_type<'a>(signature: &'a Signature, errors: &mut Errors) -> Option<&'a Type> {
+    let problem = match (signature.inputs.first(), signature.inputs.len()) {
+        _ if signature.generics.type_params().next().is_some() => {
+            "a pattern can't be generic; take an `Op` or a `Dyn<dyn Interface>` to match many kinds of op"
+        }
+        (Some(FnArg::Receiver(_)), _) => {
+            "a pattern is a free function; take the op as `op: MyOp`, not as `self`"
+        }
+        (Some(FnArg::Typed(_)), 2 | 3) if matches!(signature.output, ReturnType::Default) => {
+            "a pattern says whether it applied; add `-> Rewrite`"
+        }
+        (Some(FnArg::Typed(first)), 2 | 3) => return Some(&first.ty),
+        _ => {
+            "a pattern takes `(op: MyOp, rw: &mut Rewriter)`, or in a conversion \
+             `(op: MyOp, converted: MyOpAdaptor, rw: &mut Rewriter)`"
+        }
+    };
+    errors.at(&signature.ident, problem);
+    None
+}
