@@ -1,5 +1,6 @@
 //! Branches between blocks.
 
+mod patterns;
 mod switch;
 
 use odessa::constraints::DenseI32Array;

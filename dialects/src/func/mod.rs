@@ -1,5 +1,7 @@
 //! Functions and calls.
 
+mod patterns;
+
 use odessa::constraints::{ArrayOf, FlatSymbolRef, SymbolName, TypeAttrOf};
 use odessa::interfaces::{Call, Callee, Function, MaterializeConstant, Symbol};
 use odessa::prelude::*;

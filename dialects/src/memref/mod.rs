@@ -1,5 +1,6 @@
 //! Buffers: allocating them, reading and writing them, and viewing them in other shapes.
 
+mod patterns;
 mod access;
 mod allocation;
 mod casts;

@@ -1,5 +1,7 @@
 //! OpenMP's canonical loops, and the transformations that name them through linear handles.
 
+mod lower;
+mod lower_tile;
 mod names;
 mod tile;
 
@@ -7,6 +9,7 @@ use odessa::interfaces::Loop;
 use odessa::prelude::*;
 use odessa::text::RegionStyle;
 use odessa::traits::RecursiveMemoryEffects;
+pub use lower::LowerOmpLoops;
 pub use tile::*;
 
 use crate::scf::Scf;

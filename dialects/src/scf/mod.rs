@@ -5,6 +5,8 @@ mod execute_region;
 mod for_loop;
 mod forall;
 mod parallel;
+mod patterns;
+mod to_cf;
 mod while_loop;
 
 pub use conditional::*;
@@ -16,6 +18,7 @@ use odessa::prelude::*;
 use odessa::text::RegionStyle;
 use odessa::traits::HasParent;
 pub use parallel::*;
+pub use to_cf::ConvertScfToCf;
 pub use while_loop::*;
 
 use crate::arith::Arith;

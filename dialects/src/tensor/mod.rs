@@ -1,5 +1,6 @@
 //! Making, reading and reshaping tensors, which are values: no op changes one.
 
+mod patterns;
 mod create;
 mod elements;
 mod shape;

@@ -1,0 +1,132 @@
+//! Applying the loop transformations, and lowering canonical loops to scf.
+
+use std::collections::HashSet;
+
+use odessa::analysis::Dominance;
+use odessa::interfaces::Loop;
+use odessa::prelude::*;
+use odessa::{Mapping, error};
+
+use super::{CanonicalLoopOp, NewCliOp, TerminatorOp, TileOp, UnrollHeuristicOp, lower_tile};
+use crate::arith::{AddIOp, ConstantOp, RemUIOp, SubIOp};
+use crate::scf::{ExecuteRegionOp, ForOp, YieldOp};
+
+/// How many ops the copies of an unrolled body may have together.
+const UNROLLED_SIZE: usize = 256;
+/// How many copies a loop gets that is too long to unroll fully.
+const UNROLL_FACTOR: usize = 4;
+
+/// Applies `omp.tile` and `omp.unroll_heuristic`, and lowers each `omp.canonical_loop` to `scf.for`.
+#[pass(name = "lower-omp-loops")]
+pub struct LowerOmpLoops;
+
+impl Pass for LowerOmpLoops {
+    fn run(&self, root: Op, ir: &mut Ir) -> Result {
+        // A handle is defined before it is consumed, so the order of the text is one that the handles allow.
+        let mut dominance = Dominance::default();
+        for tile in all::<TileOp>(root, ir) {
+            lower_tile::apply(tile, &mut dominance, ir).map_err(|error| tile.blame(ir, error))?;
+        }
+        // Unrolling makes no handles, so it can wait until the loops within have taken their last form.
+        let mut to_unroll = HashSet::new();
+        for unroll in all::<UnrollHeuristicOp>(root, ir) {
+            to_unroll.insert(*loop_of(unroll.applyee(ir), ir).map_err(|error| unroll.blame(ir, error))?);
+            unroll.erase(ir)?;
+        }
+        for each in root.walk_post_order(ir).filter_map(|op| op.cast::<CanonicalLoopOp>(ir)).collect::<Vec<_>>() {
+            lower_loop(each, to_unroll.contains(&*each), ir).map_err(|error| each.blame(ir, error))?;
+        }
+        all::<NewCliOp>(root, ir).into_iter().try_for_each(|handle| handle.erase(ir))
+    }
+}
+
+fn all<T: OpKind>(root: Op, ir: &Ir) -> Vec<T> {
+    root.walk(ir).filter_map(|op| op.cast(ir)).collect()
+}
+
+/// The loop that `handle` stands for, now that the transformations before are applied.
+pub(super) fn loop_of(handle: Value, ir: &Ir) -> Result<CanonicalLoopOp> {
+    let definition = handle.handle_definition(ir).and_then(|definition| definition.op.cast(ir));
+    definition.ok_or_else(|| error!("applies to a loop that an unknown transformation makes"))
+}
+
+/// The type of a trip count or a tile size, which arith must be able to compute with.
+pub(super) fn counting_type(count: Value, ir: &Ir) -> Result<Type> {
+    let ty = count.ty(ir);
+    let is_countable = ty == Type::INDEX || ty.is_signless_integer(ir) && ty.int_width(ir) != Some(0);
+    ensure!(is_countable, "can be lowered only if it counts in index or a signless integer with bits, not in {ty}");
+    Ok(ty)
+}
+
+fn lower_loop(op: CanonicalLoopOp, unrolls: bool, ir: &mut Ir) -> Result {
+    let (count, ty) = (op.trip_count(ir), counting_type(op.trip_count(ir), ir)?);
+    let rw = &mut Rewriter::before(*op, ir);
+    let body = straight_body(op, rw)?;
+    let size = body.walk(rw).take(UNROLLED_SIZE + 1).count();
+    let known = count.constant(rw).and_then(|count| count.uniform_int(rw)?.to_u64());
+    let has_room = ty.int_width(rw).is_some_and(|width| width > UNROLL_FACTOR.ilog2() + 1);
+    if let Some(trips) = known.filter(|&trips| unrolls && trips <= (UNROLLED_SIZE / size) as u64) {
+        for trip in 0..trips {
+            let counter = ConstantOp::int(rw, ty, trip as i64)?;
+            copy_body(body, counter, rw);
+        }
+        return op.erase(rw);
+    }
+    let (mut start, one) = (ConstantOp::int(rw, ty, 0)?, ConstantOp::int(rw, ty, 1)?);
+    if unrolls && has_room && size * UNROLL_FACTOR <= UNROLLED_SIZE {
+        start = unrolled_part(body, [start, count, one], rw)?;
+    }
+    rw.create(ForOp::build(start, count, one, []).unsigned(true).body(body))?;
+    op.erase(rw)
+}
+
+/// Takes the body out of `op`, as one block that ends in `scf.yield`.
+fn straight_body(op: CanonicalLoopOp, rw: &mut Rewriter) -> Result<Region> {
+    let (counter, location, body) = (op.induction_variables(rw)[0], op.location(rw), Region::new(rw));
+    let ends: Vec<TerminatorOp> = op.body(rw).blocks(rw).filter_map(|block| block.last_op(rw)?.cast(rw)).collect();
+    let is_straight = op.body(rw).only_block(rw).is_some() && !ends.is_empty();
+    for end in ends {
+        Rewriter::before(*end, rw).create(YieldOp::build([]))?;
+        end.erase(rw)?;
+    }
+    op.body(rw).move_blocks_to(rw, body);
+    let Some(entry) = body.entry(rw).filter(|_| !is_straight) else { return Ok(body) };
+
+    let (outer, ty) = (Region::new(rw), counter.ty(rw));
+    let block = outer.add_block(rw, []);
+    let new_counter = block.add_argument(rw, ty, location);
+    counter.replace_uses(rw, new_counter);
+    entry.erase_argument(rw, 0)?;
+    let mut b = Builder::new(rw, InsertPoint::End(block));
+    b.set_location(location);
+    b.create(ExecuteRegionOp::build().results([]).region(body))?;
+    b.create(YieldOp::build([])).map(|_| outer)
+}
+
+/// Creates a loop that does several trips at a time, and gives the first trip that it leaves over.
+fn unrolled_part(body: Region, [zero, count, one]: [Value; 3], rw: &mut Rewriter) -> Result<Value> {
+    let ty = count.ty(rw);
+    let factor = ConstantOp::int(rw, ty, UNROLL_FACTOR as i64)?;
+    let left_over = rw.value(RemUIOp::build(count, factor))?;
+    let end = rw.value(SubIOp::build(count, left_over))?;
+    rw.create(ForOp::build(zero, end, factor, []).unsigned(true).body_with([ty], |b, arguments| {
+        let mut counter = arguments[0];
+        for copy in 0..UNROLL_FACTOR {
+            if copy > 0 {
+                counter = b.value(AddIOp::build(counter, one))?;
+            }
+            copy_body(body, counter, b);
+        }
+        Ok(())
+    }))?;
+    Ok(end)
+}
+
+/// Inserts one trip of `body`, without its terminator.
+fn copy_body(body: Region, counter: Value, b: &mut Builder<'_>) {
+    let mut mapping = Mapping::default();
+    mapping.insert(body.arguments(b)[0], counter);
+    for op in body.ops(b).filter(|op| op.next(b).is_some()).collect::<Vec<_>>() {
+        b.insert_clone(op, &mut mapping);
+    }
+}
