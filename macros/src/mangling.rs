@@ -4,7 +4,7 @@ use proc_macro2::{Group, Literal, TokenStream, TokenTree};
 
 use crate::data::Kind;
 use crate::traits::Macro;
-use crate::{attach, attribute, data_attribute, dialect, enums, op, trait_attribute};
+use crate::{attach, attribute, data_attribute, dialect, enums, op, pass, pattern, trait_attribute};
 
 type Expand = fn(TokenStream, TokenStream) -> TokenStream;
 
@@ -14,6 +14,16 @@ const SEEDS: &[(Expand, &str, &str)] = &[
         |a, i| attribute(dialect::expand, a, i),
         r#"name = "d", depends = [A], traits = [B], allow_unknown_ops"#,
         "pub struct D;",
+    ),
+    (
+        |a, i| attribute(pass::expand, a, i),
+        r#"name = "my-pass", on = FuncOp"#,
+        "pub struct P { #[option(default = 4)] factor: u32, names: Vec<String> }",
+    ),
+    (
+        |a, i| attribute(pattern::expand, a, i),
+        "set = [A, B], benefit = 2",
+        "fn f(op: AddOp, converted: AddOpAdaptor, rw: &mut Rewriter) -> Rewrite { Ok(()) }",
     ),
     (
         |a, i| attribute(op::expand, a, i),

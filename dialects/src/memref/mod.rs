@@ -1,12 +1,12 @@
 //! Buffers: allocating them, reading and writing them, and viewing them in other shapes.
 
-mod patterns;
 mod access;
 mod allocation;
 mod casts;
 mod dma;
 mod global;
 mod metadata;
+mod patterns;
 mod reshapes;
 mod views;
 

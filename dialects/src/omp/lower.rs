@@ -33,7 +33,9 @@ impl Pass for LowerOmpLoops {
             to_unroll.insert(*loop_of(unroll.applyee(ir), ir).map_err(|error| unroll.blame(ir, error))?);
             unroll.erase(ir)?;
         }
-        for each in root.walk_post_order(ir).filter_map(|op| op.cast::<CanonicalLoopOp>(ir)).collect::<Vec<_>>() {
+        for each in
+            root.walk_post_order(ir).filter_map(|op| op.cast::<CanonicalLoopOp>(ir)).collect::<Vec<_>>()
+        {
             lower_loop(each, to_unroll.contains(&*each), ir).map_err(|error| each.blame(ir, error))?;
         }
         all::<NewCliOp>(root, ir).into_iter().try_for_each(|handle| handle.erase(ir))
@@ -54,7 +56,10 @@ pub(super) fn loop_of(handle: Value, ir: &Ir) -> Result<CanonicalLoopOp> {
 pub(super) fn counting_type(count: Value, ir: &Ir) -> Result<Type> {
     let ty = count.ty(ir);
     let is_countable = ty == Type::INDEX || ty.is_signless_integer(ir) && ty.int_width(ir) != Some(0);
-    ensure!(is_countable, "can be lowered only if it counts in index or a signless integer with bits, not in {ty}");
+    ensure!(
+        is_countable,
+        "can be lowered only if it counts in index or a signless integer with bits, not in {ty}"
+    );
     Ok(ty)
 }
 
@@ -83,7 +88,8 @@ fn lower_loop(op: CanonicalLoopOp, unrolls: bool, ir: &mut Ir) -> Result {
 /// Takes the body out of `op`, as one block that ends in `scf.yield`.
 fn straight_body(op: CanonicalLoopOp, rw: &mut Rewriter) -> Result<Region> {
     let (counter, location, body) = (op.induction_variables(rw)[0], op.location(rw), Region::new(rw));
-    let ends: Vec<TerminatorOp> = op.body(rw).blocks(rw).filter_map(|block| block.last_op(rw)?.cast(rw)).collect();
+    let ends: Vec<TerminatorOp> =
+        op.body(rw).blocks(rw).filter_map(|block| block.last_op(rw)?.cast(rw)).collect();
     let is_straight = op.body(rw).only_block(rw).is_some() && !ends.is_empty();
     for end in ends {
         Rewriter::before(*end, rw).create(YieldOp::build([]))?;

@@ -7,7 +7,9 @@ use odessa::{Mapping, error};
 
 use super::lower::{counting_type, loop_of};
 use super::{CanonicalLoopOp, TerminatorOp, TileOp};
-use crate::arith::{AddIOp, CeilDivUIOp, ConstantOp, ExtUIOp, IndexCastUIOp, MinUIOp, MulIOp, SubIOp, TruncIOp};
+use crate::arith::{
+    AddIOp, CeilDivUIOp, ConstantOp, ExtUIOp, IndexCastUIOp, MinUIOp, MulIOp, SubIOp, TruncIOp,
+};
 
 /// One loop of the nest, and the size of its tiles.
 struct Dimension {
@@ -18,7 +20,9 @@ struct Dimension {
 
 pub(super) fn apply(tile: TileOp, dominance: &mut Dominance, ir: &mut Ir) -> Result {
     let nest = tile.applyees(ir).iter().map(|&handle| loop_of(handle, ir)).collect::<Result<Vec<_>>>()?;
-    let (Some(&outermost), Some(&innermost)) = (nest.first(), nest.last()) else { bail!("applies to no loop") };
+    let (Some(&outermost), Some(&innermost)) = (nest.first(), nest.last()) else {
+        bail!("applies to no loop")
+    };
     make_perfect(&nest, ir)?;
     let (sizes, mut handles) = (tile.sizes(ir).to_vec(), tile.generatees(ir).to_vec().into_iter());
     let b: &mut Builder<'_> = &mut Rewriter::before(*outermost, ir);
@@ -26,14 +30,18 @@ pub(super) fn apply(tile: TileOp, dominance: &mut Dominance, ir: &mut Ir) -> Res
     let (mut dimensions, mut tile_counts) = (Vec::new(), Vec::new());
     for (each, size) in nest.iter().zip(sizes) {
         let (counter, count) = (each.induction_variables(b)[0], each.trip_count(b));
-        let is_zero = size.constant(b).and_then(|size| size.uniform_int(b)).is_some_and(|size| size.is_zero());
+        let is_zero =
+            size.constant(b).and_then(|size| size.uniform_int(b)).is_some_and(|size| size.is_zero());
         ensure!(!is_zero, "can't make tiles of size 0");
         let size = available_before(*outermost, size, dominance, b)?;
         let size = as_count(size, counting_type(count, b)?, b)?;
         tile_counts.push(b.value(CeilDivUIOp::build(count, size))?);
         dimensions.push(Dimension { counter, count, size });
     }
-    let grid = tile_counts.into_iter().map(|count| enter_loop(count, handles.next(), b)).collect::<Result<Vec<_>>>()?;
+    let grid = tile_counts
+        .into_iter()
+        .map(|count| enter_loop(count, handles.next(), b))
+        .collect::<Result<Vec<_>>>()?;
 
     // Nothing here can overflow: a tile starts below the trip count, and the last one is cut short.
     let mut tiles = Vec::new();
@@ -42,7 +50,8 @@ pub(super) fn apply(tile: TileOp, dominance: &mut Dominance, ir: &mut Ir) -> Res
         let remaining = b.value(SubIOp::build(dimension.count, start))?;
         tiles.push((start, b.value(MinUIOp::build(remaining, dimension.size))?));
     }
-    let offsets = tiles.iter().map(|&(_, length)| enter_loop(length, handles.next(), b)).collect::<Result<Vec<_>>>()?;
+    let offsets =
+        tiles.iter().map(|&(_, length)| enter_loop(length, handles.next(), b)).collect::<Result<Vec<_>>>()?;
     for ((dimension, (start, _)), offset) in dimensions.iter().zip(tiles).zip(offsets) {
         let counter = b.value(AddIOp::build(start, offset))?;
         dimension.counter.replace_uses(b, counter);
@@ -95,7 +104,8 @@ fn available_before(nest: Op, size: Value, dominance: &mut Dominance, b: &mut Bu
             continue;
         }
         let may_copy = |op: &Op| op.regions(b).is_empty() && op.is_effect_free(b) && op.is_speculatable(b);
-        let Some(op) = value.defining_op(b).filter(may_copy).filter(|&op| has_operands || entered.insert(op)) else {
+        let Some(op) = value.defining_op(b).filter(may_copy).filter(|&op| has_operands || entered.insert(op))
+        else {
             return Err(error!("needs its tile sizes before the loops start")
                 .note_at(value.location(b), "this is known only later; move it before the nest"));
         };

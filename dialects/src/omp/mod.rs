@@ -5,11 +5,11 @@ mod lower_tile;
 mod names;
 mod tile;
 
+pub use lower::LowerOmpLoops;
 use odessa::interfaces::Loop;
 use odessa::prelude::*;
 use odessa::text::RegionStyle;
 use odessa::traits::RecursiveMemoryEffects;
-pub use lower::LowerOmpLoops;
 pub use tile::*;
 
 use crate::scf::Scf;

@@ -5,7 +5,9 @@ use odessa::passes::Canonicalize;
 use odessa::prelude::*;
 
 use super::to_cf::{ConvertScfToCf, bound_values, inline_iteration};
-use super::{ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp, YieldOp};
+use super::{
+    ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp, YieldOp,
+};
 use crate::arith::XOrIOp;
 
 fn constant_operands(op: Op, ir: &Ir) -> Vec<Option<Attribute>> {
@@ -71,7 +73,9 @@ fn for_of_at_most_one_trip(op: ForOp, rw: &mut Rewriter) -> Rewrite {
 #[pattern]
 fn unchanged_carried_values(op: ForOp, rw: &mut Rewriter) -> Rewrite {
     let (last, block) = op.body(rw).terminator(rw).zip(op.body(rw).entry(rw)).ok_or(NoMatch)?;
-    let changes = |at: &usize| ![op.init_args(rw)[*at], op.carried_arguments(rw)[*at]].contains(&last.operands(rw)[*at]);
+    let changes = |at: &usize| {
+        ![op.init_args(rw)[*at], op.carried_arguments(rw)[*at]].contains(&last.operands(rw)[*at])
+    };
     let kept: Vec<usize> = (0..op.results(rw).len()).filter(changes).collect();
     require(kept.len() < op.results(rw).len())?;
 
@@ -83,10 +87,15 @@ fn unchanged_carried_values(op: ForOp, rw: &mut Rewriter) -> Rewrite {
         all
     };
     let body = Region::new(rw);
-    let types: Vec<Type> = [vec![op.step(rw)], pick(&inits)].concat().iter().map(|value| value.ty(rw)).collect();
+    let types: Vec<Type> =
+        [vec![op.step(rw)], pick(&inits)].concat().iter().map(|value| value.ty(rw)).collect();
     let new_block = body.add_block(rw, types);
     let arguments = new_block.arguments(rw).to_vec();
-    rw.inline_block(block, InsertPoint::End(new_block), &[vec![arguments[0]], widen(&arguments[1..])].concat())?;
+    rw.inline_block(
+        block,
+        InsertPoint::End(new_block),
+        &[vec![arguments[0]], widen(&arguments[1..])].concat(),
+    )?;
     let yielded = pick(last.operands(rw));
     last.set_operand_field(rw, 0, &yielded)?;
 
@@ -116,14 +125,16 @@ fn trips([lower, upper, steps]: &[Vec<Mixed>; 3], ir: &Ir) -> Result<Trips, NoMa
     if (0..steps.len()).any(|at| span(at).is_some_and(|span| span <= 0)) {
         return Ok(Trips::None);
     }
-    let is_one_step = |at: usize| span(at).zip(steps[at].constant(ir)).is_some_and(|(span, step)| span <= step.into());
+    let is_one_step =
+        |at: usize| span(at).zip(steps[at].constant(ir)).is_some_and(|(span, step)| span <= step.into());
     require((0..steps.len()).all(is_one_step)).map(|()| Trips::One)
 }
 
 #[pattern]
 fn parallel_of_at_most_one_trip(op: ParallelOp, rw: &mut Rewriter) -> Rewrite {
     let (first, inits) = (op.lower_bounds(rw).to_vec(), op.init_values(rw).to_vec());
-    let bounds = [&first, op.upper_bounds(rw), op.steps(rw)].map(|list| list.iter().map(|&value| value.into()).collect());
+    let bounds = [&first, op.upper_bounds(rw), op.steps(rw)]
+        .map(|list| list.iter().map(|&value| value.into()).collect());
     let results = match trips(&bounds, rw)? {
         Trips::None => inits,
         Trips::One => inline_iteration(op.body(rw), *op, &first, &inits, rw)?,

@@ -7,8 +7,8 @@ use odessa::traits::SingleBlock;
 use odessa::{Int, error};
 
 use super::{
-    ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, ReduceOp, WhileOp, YieldOp,
-    terminator, types_of,
+    ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, ReduceOp, WhileOp,
+    YieldOp, terminator, types_of,
 };
 use crate::arith::{AddIOp, CmpIOp, CmpIPredicate, ConstantOp, IndexCastOp};
 use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
@@ -35,7 +35,8 @@ impl Pass for ConvertScfToCf {
 /// Ends the block of `op` before it, and gives the block that now starts with it. The rewriter is left at the
 /// end of the first.
 fn split_before(op: Op, rw: &mut Rewriter) -> Result<Block> {
-    let (Some(block), Some(region), Some(parent)) = (op.block(rw), op.parent_region(rw), op.parent(rw)) else {
+    let (Some(block), Some(region), Some(parent)) = (op.block(rw), op.parent_region(rw), op.parent(rw))
+    else {
         bail!("can't become branches outside a region");
     };
     if !may_branch(region, parent, rw) {
@@ -49,10 +50,12 @@ fn split_before(op: Op, rw: &mut Rewriter) -> Result<Block> {
 
 fn may_branch(region: Region, parent: Op, ir: &Ir) -> bool {
     let Some(def) = parent.def(ir) else {
-        return region.terminator(ir).is_some_and(|last| last.def(ir).is_none() || last.has::<Terminator>(ir));
+        return region
+            .terminator(ir)
+            .is_some_and(|last| last.def(ir).is_none() || last.has::<Terminator>(ir));
     };
     let field = def.regions.get(region.position(ir)).or(def.regions.last());
-    !parent.has::<SingleBlock>(ir) && field.is_some_and(|field| !field.graph && field.blocks.max != Some(1))
+    !parent.has::<SingleBlock>(ir) && field.is_some_and(|field| !field.graph && field.blocks.max > 1)
 }
 
 fn entry(region: Region, ir: &Ir) -> Result<Block> {
@@ -98,7 +101,8 @@ fn lower_if(op: IfOp, rw: &mut Rewriter) -> Rewrite {
         Builder::new(rw, InsertPoint::End(join)).create(BranchOp::build(rest, []).at(location))?;
     }
     let then = inline_up_to(op.then_region(rw), join, rw)?;
-    let otherwise = if op.else_region(rw).is_empty(rw) { join } else { inline_up_to(op.else_region(rw), join, rw)? };
+    let otherwise =
+        if op.else_region(rw).is_empty(rw) { join } else { inline_up_to(op.else_region(rw), join, rw)? };
     rw.create(CondBranchOp::build(op.condition(rw), then, [], otherwise, []))?;
     rw.replace(*op, results)
 }
@@ -161,7 +165,10 @@ fn lower_while(op: WhileOp, rw: &mut Rewriter) -> Rewrite {
     }
     let (again, values) = (if only_forwards { before } else { after }, condition.args(rw).to_vec());
     rw.set_insert_point(InsertPoint::End(before));
-    rw.replace_with_new(*condition, CondBranchOp::build(condition.condition(rw), again, values.clone(), rest, []))?;
+    rw.replace_with_new(
+        *condition,
+        CondBranchOp::build(condition.condition(rw), again, values.clone(), rest, []),
+    )?;
     rw.replace(*op, values)
 }
 
@@ -189,11 +196,17 @@ pub(super) fn bound_values(bounds: &[Mixed], b: &mut Builder<'_>) -> Result<Vec<
 }
 
 /// Replaces a parallel loop by an `scf.for` for each dimension, which carry the reductions.
-fn replace_with_nest(op: Op, [lower, upper, steps]: &[Vec<Value>; 3], mut carried: Vec<Value>, rw: &mut Rewriter) -> Rewrite {
+fn replace_with_nest(
+    op: Op,
+    [lower, upper, steps]: &[Vec<Value>; 3],
+    mut carried: Vec<Value>,
+    rw: &mut Rewriter,
+) -> Rewrite {
     let types = [vec![Type::INDEX], types_of(&carried, rw)].concat();
     let (mut counters, mut innermost, mut results) = (Vec::new(), None::<YieldOp>, Vec::new());
     for ((&lower, &upper), &step) in lower.iter().zip(upper).zip(steps) {
-        let level = rw.create(ForOp::build(lower, upper, step, carried).body_with(types.clone(), |_, _| Ok(())))?;
+        let level =
+            rw.create(ForOp::build(lower, upper, step, carried).body_with(types.clone(), |_, _| Ok(())))?;
         let values = level.results(rw).to_vec();
         match innermost {
             Some(outer) => outer.set_operand_field(rw, 0, &values)?,
@@ -205,7 +218,8 @@ fn replace_with_nest(op: Op, [lower, upper, steps]: &[Vec<Value>; 3], mut carrie
         rw.set_insert_point(InsertPoint::Before(*last));
         innermost = Some(last);
     }
-    let reduced = inline_iteration(op.regions(rw)[0], innermost.map_or(op, |last| *last), &counters, &carried, rw)?;
+    let reduced =
+        inline_iteration(op.regions(rw)[0], innermost.map_or(op, |last| *last), &counters, &carried, rw)?;
     if let Some(last) = innermost {
         last.set_operand_field(rw, 0, &reduced)?;
     }

@@ -1,8 +1,8 @@
 //! Making, reading and reshaping tensors, which are values: no op changes one.
 
-mod patterns;
 mod create;
 mod elements;
+mod patterns;
 mod shape;
 mod slices;
 

@@ -24,6 +24,7 @@ pub(super) struct Options {
     pipeline: Option<String>,
     pub print_ir_after_all: bool,
     pub timing: bool,
+    pub disable_threading: bool,
     pub show_dialects: bool,
     pub help: bool,
     pub version: bool,
@@ -102,6 +103,11 @@ const FLAGS: &[Flag] = &[
         name: "mlir-timing",
         help: "Print to standard error how long each step took",
         action: Action::Switch(|options| &mut options.timing),
+    },
+    Flag {
+        name: "mlir-disable-threading",
+        help: "Verify and print on one thread",
+        action: Action::Switch(|options| &mut options.disable_threading),
     },
     Flag {
         name: "limit",

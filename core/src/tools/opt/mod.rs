@@ -132,7 +132,7 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     fn run(&mut self, program: &str, input: &mut dyn Read, output: &mut Output<'_>) -> Result<(), Stop> {
-        let cx = Context::try_new().map_err(Stop::Problem)?;
+        let cx = self.context()?;
         if let Some(text) = self.information(program, &cx) {
             output.write_all(text.as_bytes())?;
             return Ok(output.flush()?);
@@ -146,6 +146,12 @@ impl Driver<'_> {
             output.commit()?;
         }
         Ok(())
+    }
+
+    fn context(&self) -> Result<Context, Stop> {
+        let cx = Context::try_new().map_err(Stop::Problem)?;
+        cx.set_threading(!self.options.disable_threading);
+        Ok(cx)
     }
 
     /// The answer to an option that needs no input.
@@ -181,7 +187,7 @@ impl Driver<'_> {
                 writeln!(output, "{SPLIT_MARKER}")?;
             }
             // A context for each part, so that the names of their resources don't clash.
-            self.process(&Context::try_new().map_err(Stop::Problem)?, part, output)?;
+            self.process(&self.context()?, part, output)?;
         }
         Ok(output.flush()?)
     }
