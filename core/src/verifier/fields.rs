@@ -1,7 +1,7 @@
 //! What an op's fields declare: constraints, type relations and block counts.
 
 use crate::ir::{
-    Arity, Computed, FieldRef, Ir, Op, OpDef, Relation, RelationKind, Result, Type, Value, ValueField,
+    Arity, Computed, Count, FieldRef, Ir, Op, OpDef, Relation, RelationKind, Result, Type, Value, ValueField,
 };
 use crate::{bail, ensure};
 
@@ -12,7 +12,7 @@ pub(super) fn verify(op: Op, ir: &Ir) -> Result {
     for relation in def.relations {
         verify_relation(op, ir, def, relation)?;
     }
-    for (index, field) in def.regions.iter().enumerate() {
+    for (index, field) in def.regions.iter().enumerate().filter(|(_, field)| field.blocks != Count::ANY) {
         for region in op.parts(ir).regions(index) {
             let blocks =
                 region.blocks(ir).take(field.blocks.min.max(field.blocks.max.wrapping_add(1))).count();

@@ -253,7 +253,7 @@ impl OpState<'_> {
     fn take_step(&mut self, ir: &mut Ir, step: Step<'_>, inherited: Option<Location>) -> Result {
         match step {
             Step::Attr(field, write) => self.inherent[field] = Some(write(ir)?),
-            Step::NamedAttr(name, value) => self.set_named_attr(ir, Name::new(ir, name), value)?,
+            Step::NamedAttr(name, value) => self.set_attr_now(ir, name, value)?,
             Step::Fail(error) => return Err(error),
             Step::Fill(position, types, fill) => {
                 let location = self.location.unwrap_or(Location::UNKNOWN);

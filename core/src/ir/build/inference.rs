@@ -52,7 +52,7 @@ impl OpState<'_> {
                 self.parts(ir, info).operands(field).first().map(|value| value.ty(ir))
             }
             FieldRef::Result(field) => self.results.items[self.results.range(field)].first().copied(),
-            FieldRef::Attr(field) => self.parts(ir, info).attr_or_default(field)?.ty(ir),
+            FieldRef::Attr(field) => self.inherent[field].or_else(|| ir.default_of(info, field))?.ty(ir),
         }
     }
 }

@@ -24,6 +24,15 @@ impl OpState<'_> {
         Ok(())
     }
 
+    /// Like [`OpState::set_named_attr`], and interns the name only if it has to be kept.
+    pub(crate) fn set_attr_now(&mut self, cx: &Context, name: impl AsRef<[u8]>, value: Attribute) -> Result {
+        if self.set_inherent(cx, name.as_ref(), value)? {
+            Ok(())
+        } else {
+            self.set_named_attr(cx, Name::new(cx, name), value)
+        }
+    }
+
     /// Sets the inherent attribute `name`, if the op has one.
     pub(crate) fn set_inherent(&mut self, cx: &Context, name: &[u8], value: Attribute) -> Result<bool> {
         let Some(inherent) = self.def().and_then(|def| def.inherent(name)) else { return Ok(false) };

@@ -105,16 +105,17 @@ impl Op {
     }
 
     /// The stored attribute of that name, inherent or discardable.
-    #[inline]
+    #[inline(always)]
     pub fn attr(self, ir: &Ir, name: &str) -> Option<Attribute> {
-        let inherent = match self.def(ir) {
-            Some(def) => match def.attrs.iter().position(|field| field.name == name) {
-                Some(field) => return self.inherent_slots(ir)[field],
-                None => None,
-            },
-            None => self.properties(ir).and_then(|all| all.get::<DictionaryAttr>(ir)?.get(ir, name)),
-        };
-        inherent.or_else(|| {
+        match self.def(ir).and_then(|def| def.attrs.iter().position(|field| field.name == name)) {
+            Some(field) => self.inherent_slots(ir)[field],
+            None => self.undeclared_attr(ir, name),
+        }
+    }
+
+    fn undeclared_attr(self, ir: &Ir, name: &str) -> Option<Attribute> {
+        let property = self.properties(ir).and_then(|all| all.get::<DictionaryAttr>(ir)?.get(ir, name));
+        property.or_else(|| {
             Some(self.discardable_attrs(ir)[self.find_discardable(ir, name.as_bytes()).ok()?].value)
         })
     }

@@ -23,7 +23,9 @@ impl Op {
     #[inline]
     pub(crate) fn field_type(self, ir: &Ir, field: FieldRef) -> Option<Type> {
         match field {
-            FieldRef::Attr(field) => self.parts(ir).attr_or_default(field)?.ty(ir),
+            FieldRef::Attr(field) => {
+                self.inherent_slots(ir)[field].or_else(|| ir.default_of(self.registered(ir), field))?.ty(ir)
+            }
             _ => self.field_values(ir, field).first().map(|value| value.ty(ir)),
         }
     }

@@ -139,9 +139,9 @@ impl Driver<'_> {
         }
         self.pipeline = self.options.pipeline(&cx).map_err(|problem| Stop::Usage(problem.in_context(&cx)))?;
         let source = self.read(&cx, input).map_err(|problem| Stop::Problem(problem.in_context(&cx)))?;
-        let Some(path) = &self.options.output else { return self.process_all(&cx, &source, output) };
+        let Some(path) = &self.options.output else { return self.process_all(&cx, source, output) };
         let mut output = OutputFile::create(path)?;
-        self.process_all(&cx, &source, &mut output.file)?;
+        self.process_all(&cx, source, &mut output.file)?;
         if !self.failed {
             output.commit()?;
         }
@@ -177,12 +177,12 @@ impl Driver<'_> {
         Source::from_bytes(cx, "<stdin>", bytes)
     }
 
-    fn process_all(&mut self, cx: &Context, source: &Source, output: &mut Output<'_>) -> Result<(), Stop> {
+    fn process_all(&mut self, cx: &Context, source: Source, output: &mut Output<'_>) -> Result<(), Stop> {
         if !self.options.split_input_file {
             self.process(cx, source, output)?;
             return Ok(output.flush()?);
         }
-        for (index, part) in source.split(SPLIT_MARKER).iter().enumerate() {
+        for (index, part) in source.split(SPLIT_MARKER).into_iter().enumerate() {
             if index > 0 {
                 writeln!(output, "{SPLIT_MARKER}")?;
             }
@@ -192,10 +192,10 @@ impl Driver<'_> {
         Ok(output.flush()?)
     }
 
-    fn process(&mut self, cx: &Context, source: &Source, output: &mut Output<'_>) -> io::Result<()> {
+    fn process(&mut self, cx: &Context, source: Source, output: &mut Output<'_>) -> io::Result<()> {
         let mut ir = Ir::new(cx);
         let start = Instant::now();
-        let parsed = ir.parse_source(source, &self.options.parse);
+        let parsed = ir.parse_source(&source, &self.options.parse);
         self.timing.add("parsing and verifying", start.elapsed());
         let parsed = parsed.and_then(|parsed| match self.run_passes(*parsed.module, &mut ir) {
             Ok(()) => Ok(parsed),
@@ -207,12 +207,14 @@ impl Driver<'_> {
         };
         if !self.options.verify_diagnostics {
             if let Err(all) = Diagnostic::all(diagnostics.iter().cloned()) {
-                self.report(&all.render(cx, Some(source)));
+                self.report(&all.render(cx, Some(&source)));
             }
             self.failed |= parsed.is_err();
-        } else if let Err(mismatch) = expectations::verify(cx, source, diagnostics) {
-            self.fail(&mismatch.render(cx, Some(source)));
+        } else if let Err(mismatch) = expectations::verify(cx, &source, diagnostics) {
+            self.fail(&mismatch.render(cx, Some(&source)));
         }
+        // Nothing more can be reported, so printing may have the text's memory.
+        drop(source);
         if let Ok(Parsed { module, external_resources, .. }) = parsed {
             let options =
                 PrintOptions { external_resources, assume_verified: true, ..self.options.print.clone() };

@@ -105,16 +105,16 @@ impl Printing<'_> {
         let keeps_blocks =
             |regions: &[Region]| !self.def.has::<SingleBlock>() || regions.iter().all(|r| !r.is_empty(ir));
         match element {
-            Element::Attr(field) => self.op.parts(ir).attr_or_default(field).is_some_and(|attr| {
-                match self.def.attrs[field].constraint.syntax {
+            Element::Attr(field) => {
+                self.value_of(field).is_some_and(|attr| match self.def.attrs[field].constraint.syntax {
                     AttrSyntax::OfType(ty) => attr.ty(ir).is_none_or(|own| own == ty(ir)),
                     AttrSyntax::SymbolName => {
                         attr.get::<StringAttr>(ir).is_some_and(|name| name.ty == Type::NONE)
                     }
                     _ => true,
-                }
-            }),
-            Element::QualifiedAttr(field) => self.op.parts(ir).attr_or_default(field).is_some(),
+                })
+            }
+            Element::QualifiedAttr(field) => self.value_of(field).is_some(),
             Element::Region(field) => keeps_blocks(self.op.parts(ir).regions(field)),
             Element::Regions => keeps_blocks(self.op.regions(ir)),
             _ => true,
@@ -152,6 +152,11 @@ impl Printing<'_> {
     fn differs_from_default(&self, field: usize) -> bool {
         let default = || self.ir.default_of(self.def.info(), field);
         self.op.inherent_slots(self.ir)[field].is_some_and(|attr| Some(attr) != default())
+    }
+
+    #[inline]
+    fn value_of(&self, field: usize) -> Option<Attribute> {
+        self.op.inherent_slots(self.ir)[field].or_else(|| self.ir.default_of(self.def.info(), field))
     }
 
     fn is_nested(&self, field: usize) -> bool {
@@ -242,13 +247,15 @@ impl Printing<'_> {
     }
 
     fn attr(&self, p: &mut OpPrinter<'_>, field: usize, syntax: AttrSyntax) {
-        let Some(attr) = self.op.parts(self.ir).attr_or_default(field) else { return };
-        match (syntax, attr.as_text(self.ir), enum_bits(attr, self.ir)) {
-            (AttrSyntax::OfType(_), ..) => p.attribute_without_type(attr),
-            (AttrSyntax::SymbolName, Some(name), _) => p.symbol_name(name),
-            (AttrSyntax::List(_), ..) => p.dense_list(attr),
-            (AttrSyntax::Keyword(def, _), _, Some(bits)) => p.enum_value(def(), bits),
-            (AttrSyntax::Stripped(_), ..) => p.stripped_attribute(attr),
+        let Some(attr) = self.value_of(field) else { return };
+        match syntax {
+            AttrSyntax::OfType(_) => p.attribute_without_type(attr),
+            AttrSyntax::SymbolName if let Some(name) = attr.as_text(self.ir) => p.symbol_name(name),
+            AttrSyntax::List(_) => p.dense_list(attr),
+            AttrSyntax::Keyword(def, _) if let Some(bits) = enum_bits(attr, self.ir) => {
+                p.enum_value(def(), bits)
+            }
+            AttrSyntax::Stripped(_) => p.stripped_attribute(attr),
             _ => p.attribute(attr),
         }
     }

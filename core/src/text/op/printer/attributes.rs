@@ -18,8 +18,10 @@ impl OpPrinter<'_> {
     fn attrs_but(&mut self, open: &str, elided: &[&str]) {
         let (op, ir) = (self.op, self.ir);
         let inherent = op.info(ir).map_or(&[][..], properties).iter().copied();
-        let inherent =
-            inherent.filter(|(name, kind)| matches!(kind, Inherent::Field(_)) && !elided.contains(name));
+        let inherent = inherent.filter(|(name, kind)| {
+            matches!(*kind, Inherent::Field(field) if op.inherent_slots(ir)[field].is_some())
+                && !elided.contains(name)
+        });
         let discardable = op.discardable_attrs(ir).iter().copied();
         self.entries(
             open,
@@ -56,12 +58,14 @@ impl OpPrinter<'_> {
     }
 
     fn property(&mut self, (name, kind): Property) {
-        let (parts, segments) = (self.op.parts(self.ir), self.op.segments(self.ir));
-        let (info, def) = (parts.info, parts.def());
+        let Some(info) = self.op.info(self.ir) else { return };
+        let (def, segments) = (info.def, self.op.segments(self.ir));
         self.keyword_or_string(name);
         let lengths = match kind {
             Inherent::Field(field) => {
-                if let Some(value) = parts.attr(field).filter(|&value| value != Attribute::UNIT) {
+                if let Some(value) =
+                    self.op.inherent_slots(self.ir)[field].filter(|&value| value != Attribute::UNIT)
+                {
                     self.write(" = ");
                     self.attribute(value);
                 }

@@ -80,7 +80,10 @@ impl OpPrinter<'_> {
         }
         let ir = self.ir;
         match op.kind(ir) {
-            OpName::Registered(info) => self.string(&*info.full_name),
+            // The macros allow nothing in such a name that needs an escape.
+            OpName::Registered(info) => {
+                ["\"", &info.full_name, "\""].into_iter().for_each(|text| self.write(text))
+            }
             OpName::Unregistered(name) => self.string(name.text(ir)),
         }
         self.write("(");

@@ -1,7 +1,7 @@
 //! The syntax of functions.
 
 use crate::interfaces::{Function, Visibility};
-use crate::ir::{Attribute, Build, Dyn, FunctionType, NamedAttr, Op, OpState, Region, Result, Type};
+use crate::ir::{Attribute, DictionaryAttr, Dyn, FunctionType, NamedAttr, Op, OpState, Region, Result, Type};
 use crate::message;
 use crate::text::{OpParser, OpPrinter, RegionStyle};
 
@@ -21,9 +21,9 @@ impl FunctionSyntax {
         if let Some(keyword) = p.peek_keyword().filter(|keyword| Visibility::from_keyword(keyword).is_some())
         {
             p.expect(keyword)?;
-            state = state.attr("sym_visibility", Attribute::string(cx, keyword));
+            state.set_attr_now(cx, "sym_visibility", Attribute::string(cx, keyword))?;
         }
-        state = state.attr("sym_name", Attribute::string(cx, p.symbol_name()?));
+        state.set_attr_now(cx, "sym_name", Attribute::string(cx, p.symbol_name()?))?;
 
         let (mut named, mut all_named) = (Vec::new(), None);
         let inputs = p.delimited("(", ")", |p| {
@@ -42,12 +42,12 @@ impl FunctionSyntax {
         };
         let signature =
             Type::function(cx, inputs.iter().map(|&(ty, _)| ty), outputs.iter().map(|&(ty, _)| ty));
-        state = state.attr("function_type", Attribute::of_type(cx, signature));
+        state.set_attr_now(cx, "function_type", Attribute::of_type(cx, signature))?;
         for (name, list) in [("arg_attrs", inputs), ("res_attrs", outputs)] {
             if list.iter().any(|(_, attrs)| !attrs.is_empty()) {
                 let each: Result<Vec<_>> =
                     list.into_iter().map(|(_, attrs)| Attribute::dictionary(cx, attrs)).collect();
-                state = state.attr(name, Attribute::array(cx, each?));
+                state.set_attr_now(cx, name, Attribute::array(cx, each?))?;
             }
         }
 
@@ -113,21 +113,24 @@ fn print_typed(p: &mut OpPrinter<'_>, ty: Type, attrs: &[NamedAttr]) {
 
 fn print_signature(p: &mut OpPrinter<'_>, function: Dyn<dyn Function>, body: Region) {
     let ir = p.ir();
+    let [arguments, results] = ["arg_attrs", "res_attrs"].map(|name| function.attr(ir, name)?.as_array(ir));
+    let attrs_at = |list: Option<&[Attribute]>, index: usize| {
+        let dictionary = list.and_then(|list| list.get(index)?.get::<DictionaryAttr>(ir));
+        dictionary.map_or(&[][..], |dictionary| &dictionary.entries)
+    };
     p.write("(");
     p.list(function.inputs(ir).iter().enumerate(), |p, (index, &ty)| match body.arguments(ir).get(index) {
-        Some(&argument) => p.typed_argument(argument, function.argument_attrs(ir, index)),
-        None => print_typed(p, ty, function.argument_attrs(ir, index)),
+        Some(&argument) => p.typed_argument(argument, attrs_at(arguments, index)),
+        None => print_typed(p, ty, attrs_at(arguments, index)),
     });
     p.write(")");
     let outputs = function.outputs(ir);
     let bare = match outputs {
         [] => return,
-        [only] => !only.is::<FunctionType>(ir) && function.result_attrs(ir, 0).is_empty(),
+        [only] => !only.is::<FunctionType>(ir) && attrs_at(results, 0).is_empty(),
         _ => false,
     };
     p.write(if bare { " -> " } else { " -> (" });
-    p.list(outputs.iter().enumerate(), |p, (index, &ty)| {
-        print_typed(p, ty, function.result_attrs(ir, index))
-    });
+    p.list(outputs.iter().enumerate(), |p, (index, &ty)| print_typed(p, ty, attrs_at(results, index)));
     p.write(if bare { "" } else { ")" });
 }
