@@ -1,0 +1,11 @@
+//! The integration tests of `odessa-dialects`, in one binary to keep linking short.
+
+use odessa_dialects as _;
+
+mod doc_examples;
+mod round_trips;
+
+#[test]
+fn mlir_files() {
+    odessa::tools::test_mlir_folder("tests/mlir");
+}

@@ -1,0 +1,63 @@
+//! Each dialect's `ops.mlir` prints as MLIR 22 does. `compare_with_mlir.py --record` writes the `.out` files.
+
+use odessa::Context;
+use odessa::tools::{Exit, Streams, run_opt};
+
+const OP_COUNTS: [(&str, usize); 11] = [
+    ("arith", 51),
+    ("builtin", 2),
+    ("cf", 4),
+    ("func", 5),
+    ("index", 26),
+    ("math", 46),
+    ("memref", 32),
+    ("omp", 5),
+    ("scf", 12),
+    ("tensor", 21),
+    ("ub", 2),
+];
+
+fn read(dialect: &str, suffix: &str) -> String {
+    let text = std::fs::read_to_string(format!("tests/mlir/{dialect}/ops.{suffix}")).unwrap();
+    text.replace("\r\n", "\n")
+}
+
+fn opt(flag: &str, input: &str) -> String {
+    let (mut output, mut errors) = (Vec::new(), Vec::new());
+    let streams = Streams { input: &mut input.as_bytes(), output: &mut output, errors: &mut errors };
+    let exit = run_opt(["--split-input-file", "--allow-unregistered-dialect", flag], streams);
+    assert!(exit == Exit::Success && errors.is_empty(), "{}", String::from_utf8_lossy(&errors));
+    String::from_utf8(output).unwrap()
+}
+
+#[test]
+fn every_syntax_prints_as_mlir_does() {
+    for (dialect, _) in OP_COUNTS {
+        let [written, custom, generic] = ["mlir", "custom.out", "generic.out"].map(|suffix| read(dialect, suffix));
+        for input in [&written, &custom, &generic] {
+            for (flag, expected) in [("-", &custom), ("--mlir-print-op-generic", &generic)] {
+                // MLIR's own syntax drops what changes nothing, such as `nontemporal = false`.
+                if *input == custom && *expected == generic {
+                    continue;
+                }
+                let printed = opt(flag, input);
+                printed.lines().zip(expected.lines()).for_each(|(printed, expected)| assert_eq!(printed, expected));
+                assert_eq!(printed.len(), expected.len(), "{dialect}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_op_has_a_round_trip() {
+    let cx = Context::new();
+    for (dialect, count) in OP_COUNTS {
+        let ops = cx.dialect(dialect).unwrap().ops();
+        assert_eq!(ops.len(), count, "{dialect}");
+        // An op that only fits within another dialect's is tested there.
+        let generic = read(dialect, "generic.out") + &read("scf", "generic.out");
+        for op in ops {
+            assert!(generic.contains(&format!("\"{}\"(", op.full_name())), "{} is missing", op.full_name());
+        }
+    }
+}
