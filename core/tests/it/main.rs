@@ -9,6 +9,7 @@ mod limits;
 mod macros;
 mod properties;
 mod registry;
+mod robustness;
 mod support;
 mod threads;
 mod tool;

@@ -2,6 +2,8 @@
 
 use odessa_dialects as _;
 
+#[cfg(target_os = "linux")]
+mod capped;
 mod doc_examples;
 mod round_trips;
 

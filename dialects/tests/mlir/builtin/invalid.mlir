@@ -25,7 +25,8 @@ module @a {
 
 func.func @f() {
   %0 = arith.constant 1 : i32
-  module {
+  // expected-note @below {{'builtin.module' is isolated from above}}
+  builtin.module {
     // expected-error @below {{is defined outside the region}}
     "t.use"(%0) : (i32) -> ()
   }
