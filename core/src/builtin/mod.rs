@@ -65,7 +65,7 @@ impl ModuleOp {
 ///
 /// ```mlir
 /// %0 = "my.source"() : () -> i64
-/// %1 = unrealized_conversion_cast %0 : i64 to index
+/// %1 = builtin.unrealized_conversion_cast %0 : i64 to index
 /// ```
 #[op(
     dialect = Builtin,

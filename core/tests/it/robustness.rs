@@ -91,7 +91,8 @@ fn bit_patterns(format: FloatFormat) -> Vec<u128> {
     if width <= 8 {
         return (0..=all).collect();
     }
-    let runs = (0..width).flat_map(|shift| [all >> shift, all << shift, 1 << shift, all << shift | 1, (all << shift) >> 1]);
+    let runs = (0..width)
+        .flat_map(|shift| [all >> shift, all << shift, 1 << shift, all << shift | 1, (all << shift) >> 1]);
     runs.chain((0..200).map(|_| random.u128(..))).map(|bits| bits & all).collect()
 }
 
@@ -100,10 +101,12 @@ fn float_bits_survive_alone_and_as_elements() {
     let cx = Context::new();
     let mut ir = Ir::new(&cx);
     for &format in FloatFormat::ALL {
-        let floats: Vec<_> = bit_patterns(format).into_iter().map(|bits| Float::from_bits(format, bits)).collect();
+        let floats: Vec<_> =
+            bit_patterns(format).into_iter().map(|bits| Float::from_bits(format, bits)).collect();
         let ty = Attribute::float(&cx, floats[0]).ty(&cx).unwrap();
         let dense = |floats: &[Float]| {
-            Attribute::dense(&cx, Type::vector(&cx, [floats.len() as i64], ty).unwrap(), floats.to_vec()).unwrap()
+            Attribute::dense(&cx, Type::vector(&cx, [floats.len() as i64], ty).unwrap(), floats.to_vec())
+                .unwrap()
         };
         // Few elements print as numbers, and many as one hexadecimal string.
         let elements = floats.chunks(50).chain([&floats[..]]).map(dense);

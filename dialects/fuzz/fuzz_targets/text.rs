@@ -37,5 +37,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(accepted(&[], &generic), custom);
     assert_eq!(accepted(&[GENERIC], &generic), generic);
     accepted(&[], &opt(&["--mlir-print-debuginfo"], input).expect("nor do locations"));
-    //CANON accepted(&[], &accepted(&["--canonicalize"], &generic));
+    accepted(&[], &accepted(&["--canonicalize"], &generic));
 });

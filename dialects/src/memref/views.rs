@@ -6,7 +6,9 @@ use odessa::prelude::*;
 use odessa::text::DynamicIndexList;
 use odessa::{AffineMapAttr, Dim, MemRefType, StridedLayoutAttr};
 
-use super::{MemRef, StridedMemRef, check_identity_layouts, check_same_space, strides_of};
+use super::{
+    MemRef, StridedMemRef, check_identity_layouts, check_same_space, has_identity_layout, strides_of,
+};
 use crate::shared::shapes::{check_dynamic_sizes, check_slice, dims, shape_of, slice_op};
 
 slice_op! {
@@ -133,8 +135,11 @@ impl TransposeOp {
         check_same_space(source, result, ir)?;
         let permuted = |list: &[Dim]| order.iter().map(|&from| list[from]).collect::<Vec<_>>();
         let layout = StridedLayoutAttr { strides: permuted(&old.strides), offset: old.offset };
+        // Without a layout the result would be contiguous, which dynamic strides don't promise.
+        let overclaims =
+            has_identity_layout(result, ir) && new.strides.iter().any(|stride| stride.is_dynamic());
         ensure!(
-            permuted(shape) == shape_of(result, ir) && layout == new,
+            permuted(shape) == shape_of(result, ir) && layout == new && !overclaims,
             "gives the shape of {} with the layout {}, but its result is {}",
             Type::memref(ir, permuted(shape), source.ty(ir).element_type_or_self(ir))?,
             Attribute::new(ir, layout)?,

@@ -110,7 +110,7 @@ impl RegionBranch for IfOp {
 #[op(
     dialect = Scf,
     name = "index_switch",
-    traits = [SingleBlockImplicitTerminator<YieldOp>, RecursiveMemoryEffects, RegionBranch],
+    traits = [SingleBlockImplicitTerminator<YieldOp>, NoRegionArguments, RecursiveMemoryEffects, RegionBranch],
     format = "$arg attr-dict (`->` type($results)^)? custom<Cases>($cases, $case_regions) `\\n` `` `default` $default_region",
     verify = Self::check
 )]
@@ -160,11 +160,6 @@ impl RegionBranch for IndexSwitchOp {
             }
             None => self.regions(ir).iter().map(|&region| region.into()).collect(),
         }
-    }
-
-    /// Its regions may have arguments, which nothing feeds.
-    fn receivers<'a>(&self, ir: &'a Ir, to: RegionPoint) -> &'a [Value] {
-        if to == RegionPoint::Parent { self.results(ir) } else { &[] }
     }
 }
 

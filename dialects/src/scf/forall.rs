@@ -204,6 +204,7 @@ impl DestinationStyle for ForallOp {
     name = "forall.in_parallel",
     traits = [HasParent<ForallOp>, SingleBlock, NoTerminator, NoRegionArguments, Pure, Terminator, InParallel],
     format = "$region attr-dict",
+    verify = Self::check_kinds,
     verify_regions = Self::check_combining_ops
 )]
 pub struct InParallelOp {
@@ -213,6 +214,11 @@ pub struct InParallelOp {
 }
 
 impl InParallelOp {
+    fn check_kinds(self, ir: &Ir) -> Result {
+        self.interface::<dyn InParallel>(ir)
+            .map_or(Ok(()), |terminator| terminator.verify_only_combining_ops(ir))
+    }
+
     fn check_combining_ops(self, ir: &Ir) -> Result {
         self.interface::<dyn InParallel>(ir).map_or(Ok(()), |terminator| terminator.verify_combining_ops(ir))
     }

@@ -60,7 +60,10 @@ fn counts_that_are_only_claimed() {
     assert_refused("%t = tensor.from_elements : tensor<4000000000xi1>", "a value for each element");
     assert_refused(&with_attribute("dense<\"0x0102\"> : tensor<4000000000000xi8>"), "error");
     let segments = "<{operandSegmentSizes = array<i32: 2000000000, 2000000000>}>";
-    assert_refused(&format!("%m = \"memref.alloc\"() {segments} : () -> memref<f32>"), "adds up to 4000000000");
+    assert_refused(
+        &format!("%m = \"memref.alloc\"() {segments} : () -> memref<f32>"),
+        "adds up to 4000000000",
+    );
 }
 
 #[test]
@@ -68,7 +71,8 @@ fn sizes_that_overflow() {
     const MOST: i64 = i64::MAX;
     assert_refused(&with_attribute(&format!("dense<0> : tensor<{MOST}x{MOST}xi8>")), "elements");
     assert_refused(&with_attribute("tensor<9223372036854775808xi8>"), "error");
-    let (huge, unknown) = (format!("memref<{MOST}x{MOST}x{MOST}xi8>"), "memref<1x1x1xi8, strided<[?, ?, 1], offset: ?>>");
+    let (huge, unknown) =
+        (format!("memref<{MOST}x{MOST}x{MOST}xi8>"), "memref<1x1x1xi8, strided<[?, ?, 1], offset: ?>>");
     assert_accepted(&format!(
         "func.func @f(%m: {huge}) -> {unknown} {{
            %v = memref.subview %m[9, 9, 9] [1, 1, 1] [9, 9, 1] : {huge} to {unknown}
@@ -80,7 +84,9 @@ fn sizes_that_overflow() {
 #[test]
 fn the_widest_integers_are_not_folded_into_memory() {
     let ty = "i16777215";
-    let sums: String = (0..2000).map(|at| format!("%v{at} = arith.extsi %a : i8 to {ty}\n\"t.use\"(%v{at}) : ({ty}) -> ()\n")).collect();
+    let sums: String = (0..2000)
+        .map(|at| format!("%v{at} = arith.extsi %a : i8 to {ty}\n\"t.use\"(%v{at}) : ({ty}) -> ()\n"))
+        .collect();
     assert_accepted(&format!("%a = arith.constant -1 : i8\n{sums}"));
 }
 
@@ -93,9 +99,12 @@ fn aliases_that_double() {
 #[test]
 fn nesting_to_the_limit_and_past_it() {
     let loops = |depth: usize| {
-        let open: String = (0..depth).map(|at| format!("scf.for %i{at} = %n to %m step %m {{\nscf.if %c {{\n")).collect();
+        let open: String =
+            (0..depth).map(|at| format!("scf.for %i{at} = %n to %m step %m {{\nscf.if %c {{\n")).collect();
         let close = "}}".repeat(depth);
-        format!("func.func @f(%n: index, %m: index, %c: i1) {{\n{open}\"t.op\"() : () -> ()\n{close}\nreturn\n}}")
+        format!(
+            "func.func @f(%n: index, %m: index, %c: i1) {{\n{open}\"t.op\"() : () -> ()\n{close}\nreturn\n}}"
+        )
     };
     assert_accepted(&loops(499));
     assert_refused(&loops(20_000), "Limits::region_nesting");
@@ -105,7 +114,12 @@ fn nesting_to_the_limit_and_past_it() {
 #[test]
 fn long_chains_of_values_and_of_blocks() {
     let links = 10_000;
-    let link = |at| format!("^b{at}(%a{at}: i32):\n%s{at} = arith.muli %a{at}, %x : i32\ncf.br ^b{}(%s{at} : i32)\n", at + 1);
+    let link = |at| {
+        format!(
+            "^b{at}(%a{at}: i32):\n%s{at} = arith.muli %a{at}, %x : i32\ncf.br ^b{}(%s{at} : i32)\n",
+            at + 1
+        )
+    };
     let chain: String = (0..links).map(link).collect();
     assert_accepted(&format!(
         "func.func @f(%x: i32) -> i32 {{\ncf.br ^b0(%x : i32)\n{chain}^b{links}(%r: i32):\nreturn %r : i32\n}}"

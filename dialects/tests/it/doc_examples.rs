@@ -7,7 +7,8 @@ use odessa::{Context, Ir, OpDef};
 fn parse(cx: &Context, text: &str) -> Result<Vec<String>, String> {
     let (mut ir, mut options) = (Ir::new(cx), ParseOptions::default());
     options.allow_unregistered = true;
-    let parsed = ir.parse_source(&Source::new("example", text), &options).map_err(|error| error.to_string())?;
+    let parsed =
+        ir.parse_source(&Source::new("example", text), &options).map_err(|error| error.to_string())?;
     Ok(parsed.module.walk(&ir).map(|op| op.name(&ir).to_owned()).collect())
 }
 

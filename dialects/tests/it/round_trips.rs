@@ -33,7 +33,8 @@ fn opt(flag: &str, input: &str) -> String {
 #[test]
 fn every_syntax_prints_as_mlir_does() {
     for (dialect, _) in OP_COUNTS {
-        let [written, custom, generic] = ["mlir", "custom.out", "generic.out"].map(|suffix| read(dialect, suffix));
+        let [written, custom, generic] =
+            ["mlir", "custom.out", "generic.out"].map(|suffix| read(dialect, suffix));
         for input in [&written, &custom, &generic] {
             for (flag, expected) in [("-", &custom), ("--mlir-print-op-generic", &generic)] {
                 // MLIR's own syntax drops what changes nothing, such as `nontemporal = false`.
@@ -41,7 +42,10 @@ fn every_syntax_prints_as_mlir_does() {
                     continue;
                 }
                 let printed = opt(flag, input);
-                printed.lines().zip(expected.lines()).for_each(|(printed, expected)| assert_eq!(printed, expected));
+                printed
+                    .lines()
+                    .zip(expected.lines())
+                    .for_each(|(printed, expected)| assert_eq!(printed, expected));
                 assert_eq!(printed.len(), expected.len(), "{dialect}");
             }
         }

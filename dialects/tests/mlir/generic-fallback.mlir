@@ -10,8 +10,8 @@ func.func @operand_types(%a: tensor<4xi64>, %b: tensor<?xi64>, %e: tensor<4xi64,
   return
 }
 
-// CHECK: "memref.global"() <{initial_value = dense<1> : vector<2xi8>
-"memref.global"() <{sym_name = "g", type = memref<2xi8>, initial_value = dense<1> : vector<2xi8>}> : () -> ()
+// CHECK: "memref.global"() <{initial_value = dense<1> : tensor<2xi8, "e">
+"memref.global"() <{sym_name = "g", type = memref<2xi8>, initial_value = dense<1> : tensor<2xi8, "e">}> : () -> ()
 
 // CHECK-LABEL: @terminators
 func.func @terminators(%c: i1, %i: index) {
@@ -26,15 +26,8 @@ func.func @terminators(%c: i1, %i: index) {
   return
 }
 
-// CHECK-LABEL: @switches
-func.func @switches(%i: index, %wide: i128) {
-  // CHECK: default {
-  // CHECK-NEXT: ^bb0(%{{.*}}: i16):
-  scf.index_switch %i
-  default {
-  ^entry(%unfed: i16):
-    scf.yield
-  }
+// CHECK-LABEL: @wide_cases
+func.func @wide_cases(%wide: i128) {
   // CHECK: 36893488147419103232: ^bb1
   cf.switch %wide : i128, [default: ^end, 36893488147419103232: ^end]
 ^end:

@@ -380,3 +380,11 @@ func.func @f(%m: memref<2x4xf32>) {
   %0 = memref.transpose %m (i, j) -> (j, i) : memref<2x4xf32> to memref<4x2xf32>
   return
 }
+
+// -----
+
+func.func @f(%m: memref<2x?xf32, strided<[?, 1]>>) {
+  // expected-error @below {{with the layout strided<[?, 1]>}}
+  %0 = memref.transpose %m (i, j) -> (i, j) : memref<2x?xf32, strided<[?, 1]>> to memref<2x?xf32>
+  return
+}

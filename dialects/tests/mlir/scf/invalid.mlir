@@ -68,6 +68,32 @@ func.func @f(%i: index) {
 
 // -----
 
+func.func @f(%i: index) {
+  // expected-error @below {{must have no arguments}}
+  scf.index_switch %i
+  default {
+^entry(%a: i32):
+    scf.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%i: index, %x: f32) {
+  // expected-error @below {{but its other fields give ('index')}}
+  %0 = "scf.parallel"(%i, %i, %i, %i) <{operandSegmentSizes = array<i32: 1, 1, 1, 1>}> ({
+^body(%j: index):
+    scf.reduce(%x : f32) {
+    ^combine(%a: f32, %b: f32):
+      scf.reduce.return %a : f32
+    }
+  }) : (index, index, index, index) -> f32
+  return
+}
+
+// -----
+
 func.func @f() {
   // expected-error @below {{must have no arguments}}
   scf.execute_region {
@@ -323,7 +349,7 @@ func.func @f() {
     // expected-error @below {{may hold only parallel combining ops}}
     scf.forall.in_parallel {
       // expected-note @below {{it is here}}
-      "t.work"() : () -> ()
+      func.return
     }
   }
   return

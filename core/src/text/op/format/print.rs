@@ -16,7 +16,7 @@ impl Format {
     pub(in crate::text::op) fn print(&self, p: &mut OpPrinter<'_>, op: Op, def: &'static OpDef) {
         let printing = Printing { op, def, ir: p.ir(), plan: self.plan(def) };
         if printing.derives_its_types()
-            && printing.plan.risky.iter().all(|&at| printing.can_express(&printing.plan.steps[at..=at]))
+            && printing.plan.risky.iter().all(|&at| printing.can_express_step(&printing.plan.steps, at))
         {
             printing.steps(p, &printing.plan.steps);
         } else {
@@ -69,7 +69,11 @@ impl Printing<'_> {
     }
 
     fn can_express(&self, steps: &[Step]) -> bool {
-        steps.iter().enumerate().all(|(at, step)| match step {
+        (0..steps.len()).all(|at| self.can_express_step(steps, at))
+    }
+
+    fn can_express_step(&self, steps: &[Step], at: usize) -> bool {
+        match &steps[at] {
             Step::Text(_) => true,
             // Where a list of regions is empty, a dictionary after it would be read as a region.
             Step::Element(list @ (Element::Region(_) | Element::Regions))
@@ -87,7 +91,7 @@ impl Printing<'_> {
             Step::Clause(elements, steps) => {
                 !elements.iter().any(|&element| self.is_present(element)) || self.can_express(steps)
             }
-        })
+        }
     }
 
     fn is_empty_before_dictionary(&self, regions: Element, rest: &[Step]) -> bool {
