@@ -1,12 +1,13 @@
 //! Constraints on attributes, each with the Rust value that its accessors give.
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 use super::{AnyType, F32, F64, I8, I16, I32, I64, Index, container_of};
 use crate::ir::{
-    AffineMap, AffineMapAttr, ArrayAttr, AttrConstraint, AttrSyntax, Attribute, Context, Count,
+    AffineMap, AffineMapAttr, ArrayAttr, AttrConstraint, AttrKind, AttrSyntax, Attribute, Context, Count,
     DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, DictionaryAttr, Float, FloatAttr,
-    Int, IntegerAttr, IntegerSet, IntegerSetAttr, Location, LocationAttr, Name, Result, Signedness,
+    Int, IntegerAttr, IntegerSet, IntegerSetAttr, Location, LocationAttr, Name, Outline, Result, Signedness,
     SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, Text, Type, TypeAttr, TypeConstraint,
     UnitAttr,
 };
@@ -49,7 +50,7 @@ fn all_integers(cx: &Context, attr: Attribute, test: impl Fn(i64) -> bool) -> bo
 /// Implements a constraint from its description, its syntax and its two conversions.
 macro_rules! conversions {
     ($(
-        $name:ty = $description:literal, $syntax:expr;
+        $name:ty = $description:literal, $syntax:expr, $kind:ty;
         read |$read_cx:pat_param, $attr:ident| -> $value:ty { $read:expr }
         write |$write_cx:pat_param, $given:tt: $owned:ty| $write:expr;
     )*) => {$(
@@ -70,6 +71,11 @@ macro_rules! conversions {
             fn describe() -> String {
                 $description.into()
             }
+
+            fn __outline(_: &Context) -> Outline {
+                let kind = Outline::Kind(<$kind as AttrKind>::def());
+                if TypeId::of::<$name>() == TypeId::of::<$kind>() { kind } else { kind.narrowed() }
+            }
         }
     )*};
 }
@@ -84,45 +90,45 @@ pub struct SymbolName;
 pub struct FlatSymbolRef;
 
 conversions! {
-    UnitAttr = "a unit attribute", AttrSyntax::Closed;
+    UnitAttr = "a unit attribute", AttrSyntax::Closed, UnitAttr;
     read |_, attr| -> () { (attr == Attribute::UNIT).then_some(()) }
     write |_, (): ()| Ok(Attribute::UNIT);
 
-    BoolAttr = "a boolean", AttrSyntax::OfType(|_| Type::I1);
+    BoolAttr = "a boolean", AttrSyntax::OfType(|_| Type::I1), IntegerAttr;
     read |_, attr| -> bool { attr.as_bool() }
     write |_, value: bool| Ok(Attribute::bool(value));
 
-    StringAttr = "a string", AttrSyntax::OfType(|_| Type::NONE);
+    StringAttr = "a string", AttrSyntax::OfType(|_| Type::NONE), StringAttr;
     read |cx, attr| -> &'a str { attr.as_text(cx).map(Text::as_str) }
     write |cx, text: Text| Ok(Attribute::string(cx, text));
 
-    SymbolName = "a string", AttrSyntax::SymbolName;
+    SymbolName = "a string", AttrSyntax::SymbolName, StringAttr;
     read |cx, attr| -> &'a Text { attr.as_text(cx) }
     write |cx, text: Text| Ok(Attribute::string(cx, text));
 
-    FlatSymbolRef = "a flat symbol reference", AttrSyntax::Closed;
+    FlatSymbolRef = "a flat symbol reference", AttrSyntax::Closed, SymbolRefAttr;
     read |cx, attr| -> &'a Text {
         attr.get::<SymbolRefAttr>(cx).filter(|symbol| symbol.nested.is_empty()).map(|symbol| symbol.root.text(cx))
     }
     write |cx, text: Text| Attribute::new(cx, SymbolRefAttr { root: Name::new(cx, text), nested: Vec::new() });
 
-    TypeAttr = "a type", AttrSyntax::Closed;
+    TypeAttr = "a type", AttrSyntax::Closed, TypeAttr;
     read |cx, attr| -> Type { attr.as_type(cx) }
     write |cx, ty: Type| Ok(Attribute::of_type(cx, ty));
 
-    ArrayAttr = "an array", AttrSyntax::Closed;
+    ArrayAttr = "an array", AttrSyntax::Closed, ArrayAttr;
     read |cx, attr| -> &'a [Attribute] { attr.as_array(cx) }
     write |cx, elements: Vec<Attribute>| Ok(Attribute::array(cx, elements));
 
-    AffineMapAttr = "an affine map", AttrSyntax::Closed;
+    AffineMapAttr = "an affine map", AttrSyntax::Closed, AffineMapAttr;
     read |cx, attr| -> &'a AffineMap { attr.get::<AffineMapAttr>(cx).map(|attr| &attr.map) }
     write |cx, map: AffineMap| Attribute::new(cx, AffineMapAttr { map });
 
-    IntegerSetAttr = "an affine set", AttrSyntax::Closed;
+    IntegerSetAttr = "an affine set", AttrSyntax::Closed, IntegerSetAttr;
     read |cx, attr| -> &'a IntegerSet { attr.get::<IntegerSetAttr>(cx).map(|attr| &attr.set) }
     write |cx, set: IntegerSet| Attribute::new(cx, IntegerSetAttr { set });
 
-    LocationAttr = "a location", AttrSyntax::Closed;
+    LocationAttr = "a location", AttrSyntax::Closed, LocationAttr;
     read |cx, attr| -> Location { Location::from_attribute(cx, attr) }
     write |cx, location: Location| Ok(location.to_attribute(cx));
 }
@@ -131,7 +137,7 @@ conversions! {
 macro_rules! whole {
     ($($kind:ident = $description:literal, $syntax:ident;)*) => {
         conversions! {$(
-            $kind = $description, AttrSyntax::$syntax;
+            $kind = $description, AttrSyntax::$syntax, $kind;
             read |cx, attr| -> &'a $kind { attr.get(cx) }
             write |cx, value: $kind| Attribute::new(cx, value);
         )*}
@@ -188,6 +194,10 @@ impl<T: TypeConstraint> AttrConstraint for IntAttr<T> {
     fn describe() -> String {
         format!("an integer whose type is {}", T::describe())
     }
+
+    fn __outline(cx: &Context) -> Outline {
+        IntegerAttr::__outline(cx).narrowed()
+    }
 }
 
 /// An `i8`.
@@ -222,6 +232,10 @@ impl<T: TypeConstraint> AttrConstraint for FloatAttrOf<T> {
     fn describe() -> String {
         format!("a float whose type is {}", T::describe())
     }
+
+    fn __outline(cx: &Context) -> Outline {
+        FloatAttr::__outline(cx).narrowed()
+    }
 }
 
 /// An `f32`.
@@ -247,6 +261,10 @@ impl<T: TypeConstraint> AttrConstraint for TypeAttrOf<T> {
 
     fn describe() -> String {
         T::describe()
+    }
+
+    fn __outline(cx: &Context) -> Outline {
+        TypeAttr::__outline(cx).narrowed()
     }
 }
 
@@ -289,6 +307,10 @@ impl<C: AttrConstraint> AttrConstraint for ArrayOf<C> {
 
     fn describe() -> String {
         container_of("an array", &C::describe())
+    }
+
+    fn __outline(cx: &Context) -> Outline {
+        ArrayAttr::__outline(cx).narrowed()
     }
 
     fn accepts(cx: &Context, attr: Attribute) -> bool {

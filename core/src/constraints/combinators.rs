@@ -2,7 +2,9 @@
 
 use std::marker::PhantomData;
 
-use crate::ir::{AttrConstraint, AttrSyntax, Attribute, Context, DataDef, Result, Type, TypeConstraint};
+use crate::ir::{
+    AttrConstraint, AttrSyntax, Attribute, Context, DataDef, Outline, Result, Type, TypeConstraint,
+};
 
 /// What passes at least one constraint of a tuple.
 pub struct AnyOf<T>(PhantomData<fn() -> T>);
@@ -25,6 +27,10 @@ macro_rules! tuples {
             fn describe() -> String {
                 [$first::describe(), $($rest::describe()),+].join(" or ")
             }
+
+            fn __outline(cx: &Context) -> Outline {
+                Outline::Either(vec![$first::__outline(cx), $($rest::__outline(cx)),+])
+            }
         }
 
         impl<$first: TypeConstraint, $($rest: TypeConstraint),+> TypeConstraint for AllOf<($first, $($rest),+)> {
@@ -37,6 +43,10 @@ macro_rules! tuples {
 
             fn describe() -> String {
                 [$first::describe(), $($rest::describe()),+].join(" and ")
+            }
+
+            fn __outline(cx: &Context) -> Outline {
+                $first::__outline(cx).narrowed()
             }
 
             fn kind() -> Option<&'static DataDef> {
@@ -59,6 +69,10 @@ macro_rules! tuples {
             fn describe() -> String {
                 [$first::describe(), $($rest::describe()),+].join(" or ")
             }
+
+            fn __outline(cx: &Context) -> Outline {
+                Outline::Either(vec![$first::__outline(cx), $($rest::__outline(cx)),+])
+            }
         }
 
         impl<$first: AttrConstraint, $($rest: AttrConstraint),+> AttrConstraint for AllOf<($first, $($rest),+)> {
@@ -76,6 +90,10 @@ macro_rules! tuples {
 
             fn describe() -> String {
                 [$first::describe(), $($rest::describe()),+].join(" and ")
+            }
+
+            fn __outline(cx: &Context) -> Outline {
+                $first::__outline(cx).narrowed()
             }
 
             fn accepts(cx: &Context, attr: Attribute) -> bool {

@@ -5,24 +5,34 @@ use std::marker::PhantomData;
 use super::{AnyOf, container_of};
 use crate::ir::{
     ComplexType, Context, FloatFormat, FloatType, FunctionType, IndexType, IntegerType, MemRefType, NoneType,
-    RankedTensorType, Signedness, TupleType, Type, TypeConstraint, UnrankedMemRefType, UnrankedTensorType,
-    VectorType,
+    Outline, RankedTensorType, Signedness, TupleType, Type, TypeConstraint, TypeKind, UnrankedMemRefType,
+    UnrankedTensorType, VectorType,
 };
 use crate::type_constraint;
 
 type_constraint! {
-    /// Every type.
-    pub AnyType = "any type", |_, _| true;
-    /// A signless integer of any width.
-    pub SignlessInteger = "a signless integer", |cx, ty| ty.is_signless_integer(cx);
-    /// A signed integer of any width.
-    pub SignedInteger = "a signed integer", |cx, ty| ty.signedness(cx) == Some(Signedness::Signed);
-    /// An unsigned integer of any width.
-    pub UnsignedInteger = "an unsigned integer", |cx, ty| ty.signedness(cx) == Some(Signedness::Unsigned);
     /// A shaped type whose every dimension is known.
     pub StaticShape = "of static shape", |cx, ty| ty.has_static_shape(cx);
     /// A memref whose layout comes to strides and an offset.
     pub Strided = "strided", |cx, ty| ty.get::<MemRefType>(cx).is_some_and(|memref| memref.strided(cx).is_some());
+}
+
+/// Every type.
+pub struct AnyType;
+
+impl TypeConstraint for AnyType {
+    #[inline]
+    fn accepts(_: &Context, _: Type) -> bool {
+        true
+    }
+
+    fn describe() -> String {
+        "any type".into()
+    }
+
+    fn __outline(_: &Context) -> Outline {
+        Outline::Anything
+    }
 }
 
 /// An integer of any width and signedness.
@@ -47,6 +57,10 @@ macro_rules! builtin_kinds {
             fn describe() -> String {
                 $description.into()
             }
+
+            fn __outline(_: &Context) -> Outline {
+                Outline::Kind(<$kind as TypeKind>::def())
+            }
         }
     )*};
 }
@@ -67,7 +81,25 @@ builtin_kinds! {
 }
 
 macro_rules! integers {
-    ($($(#[$meta:meta])* $name:ident = $prefix:literal, $signedness:ident;)*) => {$(
+    ($($(#[$meta:meta])* $name:ident = $prefix:literal, $signedness:ident, $any:ident = $description:literal;)*) => {$(
+        #[doc = concat!("Takes ", $description, " of any width.")]
+        pub struct $any;
+
+        impl TypeConstraint for $any {
+            #[inline]
+            fn accepts(cx: &Context, ty: Type) -> bool {
+                ty.signedness(cx) == Some(Signedness::$signedness)
+            }
+
+            fn describe() -> String {
+                $description.into()
+            }
+
+            fn __outline(cx: &Context) -> Outline {
+                IntegerType::__outline(cx).narrowed()
+            }
+        }
+
         $(#[$meta])*
         pub struct $name<const WIDTH: u32>;
 
@@ -91,11 +123,11 @@ macro_rules! integers {
 
 integers! {
     /// The signless integer of that width.
-    Signless = "i", Signless;
+    Signless = "i", Signless, SignlessInteger = "a signless integer";
     /// The signed integer of that width.
-    Signed = "si", Signed;
+    Signed = "si", Signed, SignedInteger = "a signed integer";
     /// The unsigned integer of that width.
-    Unsigned = "ui", Unsigned;
+    Unsigned = "ui", Unsigned, UnsignedInteger = "an unsigned integer";
 }
 
 /// `i1`.
@@ -138,30 +170,35 @@ floats! {
 }
 
 macro_rules! containers {
-    ($($name:ident = $description:literal, |$cx:ident, $ty:ident| $test:expr;)*) => {$(
+    ($($name:ident = $description:literal, $kinds:ty;)*) => {$(
         #[doc = concat!("Takes ", $description, " whose element type passes `C`.")]
         pub struct $name<C = AnyType>(PhantomData<fn() -> C>);
 
         impl<C: TypeConstraint> TypeConstraint for $name<C> {
             #[inline]
-            fn accepts($cx: &Context, $ty: Type) -> bool {
-                $test && $ty.element_type($cx).is_some_and(|element| C::accepts($cx, element))
+            fn accepts(cx: &Context, ty: Type) -> bool {
+                <$kinds>::accepts(cx, ty) && ty.element_type(cx).is_some_and(|element| C::accepts(cx, element))
             }
 
             fn describe() -> String {
                 container_of($description, &C::describe())
+            }
+
+            fn __outline(cx: &Context) -> Outline {
+                let kinds = <$kinds>::__outline(cx);
+                if C::__outline(cx) == Outline::Anything { kinds } else { kinds.narrowed() }
             }
         }
     )*};
 }
 
 containers! {
-    TensorOf = "a tensor", |cx, ty| ty.is_tensor(cx);
-    RankedTensorOf = "a ranked tensor", |cx, ty| ty.is::<RankedTensorType>(cx);
-    VectorOf = "a vector", |cx, ty| ty.is::<VectorType>(cx);
-    MemRefOf = "a ranked memref", |cx, ty| ty.is::<MemRefType>(cx);
-    AnyRankMemRefOf = "a ranked or unranked memref", |cx, ty| ty.is_memref(cx);
-    ShapedOf = "a shaped type", |cx, ty| ty.is_shaped(cx);
+    TensorOf = "a tensor", AnyOf<(RankedTensorType, UnrankedTensorType)>;
+    RankedTensorOf = "a ranked tensor", RankedTensorType;
+    VectorOf = "a vector", VectorType;
+    MemRefOf = "a ranked memref", MemRefType;
+    AnyRankMemRefOf = "a ranked or unranked memref", AnyOf<(MemRefType, UnrankedMemRefType)>;
+    ShapedOf = "a shaped type", AnyOf<(VectorType, TensorOf, AnyRankMemRefOf)>;
 }
 
 /// A complex whose parts pass `C`.
@@ -201,6 +238,10 @@ impl<C: TypeConstraint> TypeConstraint for Like<C> {
 
     fn describe() -> String {
         format!("{}, or a vector or tensor of that", C::describe())
+    }
+
+    fn __outline(cx: &Context) -> Outline {
+        <AnyOf<(C, VectorOf<C>, TensorOf<C>)>>::__outline(cx)
     }
 }
 

@@ -23,10 +23,10 @@ pub use upper::*;
 pub use crate::ir::{
     Arity, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField, AttrKind, AttrSyntax,
     Attribute, Block, Build, Builder, Caster, Context, Count, DataDef, DataInterface, Dialect, DialectDef,
-    Dyn, EnumCase, EnumDef, FieldRef, Hook, Implied, InterfaceField, Ir, Lists as OperandLists, Nested, Op,
-    OpDef, OpInterface, OpKind, OpState, Param, ParamDef, Parts, Place, Region, RegionField, Registration,
-    Relation, RelationKind, Result, SuccessorField, Trait, TraitDef, TraitUse, Type, TypeConstraint,
-    TypeConstraintDef, TypeKind, Value, ValueField, Verifiers,
+    Dyn, EnumCase, EnumCases, EnumDef, FieldRef, Hook, Implied, InterfaceField, Ir, Lists as OperandLists,
+    Nested, Op, OpDef, OpInterface, OpKind, OpState, Outline, Param, ParamDef, Parts, Place, Region,
+    RegionField, Registration, Relation, RelationKind, Result, SuccessorField, Trait, TraitDef, TraitUse,
+    Type, TypeConstraint, TypeConstraintDef, TypeKind, Value, ValueField, Verifiers,
 };
 pub use crate::text::data_format::{is_at_closer, parse_pairs};
 pub use crate::text::{DataSyntax, EnumKind, ParamSyntax, Parser, Printer};

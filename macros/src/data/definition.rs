@@ -37,6 +37,9 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
     });
     let format = option_tokens(data.format.as_ref().map(|source| source.one_line()));
     let (place, traits) = (source_place(rt), chain::run_for_table(rt, subject, name, &data.traits));
+    // Only an enum is its own parameter.
+    let is_enum = matches!(&data.params[..], [Param { field: None, .. }]);
+    let cases = is_enum.then(|| quote!(, &#rt::EnumCases(<#name as #rt::EnumKind>::cases)));
     let ((parse, print), methods) = (bodies(data, syntax), kind_methods(data));
     quote! {
         fn __parse(__p: &mut #rt::Parser<'_>, __self_type: ::core::option::Option<#rt::Type>) -> #rt::Result<#name> {
@@ -55,7 +58,7 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
             def.hooks = &[&#rt::DataSyntax::<#rt::#handle> {
                 parse: |p, self_type| #rt::#handle::new(p.context(), __parse(p, self_type)?),
                 print: |handle, p| handle.get(p.context()).into_iter().for_each(|this| __print(this, p)),
-            }];
+            } #cases];
             def
         };
         #rt::submit!(#rt::Registration::#handle(&DEF));
@@ -105,6 +108,9 @@ pub fn type_constraint(data: &Data) -> TokenStream {
             fn describe() -> #rt::String {
                 #rt::describe_data('!', &DEF)
             }
+            fn __outline(_: &#rt::Context) -> #rt::Outline {
+                #rt::Outline::Kind(&DEF)
+            }
             fn kind() -> ::core::option::Option<&'static #rt::DataDef> {
                 ::core::option::Option::Some(&DEF)
             }
@@ -131,6 +137,9 @@ pub fn attr_constraint(data: &Data, is_copied: bool) -> TokenStream {
             }
             fn describe() -> #rt::String {
                 #rt::describe_data('#', &DEF)
+            }
+            fn __outline(_: &#rt::Context) -> #rt::Outline {
+                #rt::Outline::Kind(&DEF)
             }
         }
     }

@@ -22,6 +22,14 @@ impl OpState<'_> {
                 self.set_flat_results(types);
                 return Ok(());
             }
+            let known =
+                |field| if let FieldRef::Result(_) = field { None } else { self.known_type(ir, info, field) };
+            if let [ValueField { arity: Arity::Single, .. }] = fields
+                && let Computed::Each(ty) = info.derive_type(ir, FieldRef::Result(0), &known)
+            {
+                self.append_results(&[ty]);
+                return Ok(());
+            }
             self.results.sizes.extend(std::iter::repeat_n(NOT_GIVEN, fields.len()));
         }
         for (index, field) in fields.iter().enumerate() {
@@ -49,7 +57,10 @@ impl OpState<'_> {
     fn known_type(&self, ir: &Ir, info: &'static OpInfo, field: FieldRef) -> Option<Type> {
         match field {
             FieldRef::Operand(field) => {
-                self.parts(ir, info).operands(field).first().map(|value| value.ty(ir))
+                let operands = &self.operands.items[..];
+                operands[info.operand_range(field, operands.len(), &self.segments)]
+                    .first()
+                    .map(|value| value.ty(ir))
             }
             FieldRef::Result(field) => self.results.items[self.results.range(field)].first().copied(),
             FieldRef::Attr(field) => self.inherent[field].or_else(|| ir.default_of(info, field))?.ty(ir),

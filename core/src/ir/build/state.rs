@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Builder;
 use crate::error;
+use crate::ir::registry::Layout;
 use crate::ir::{
     AttrConstraint, Attribute, Block, Context, Diagnostic, Ir, Location, Name, NamedAttr, OpDef, OpName,
     Region, Result, Type, Value,
@@ -313,7 +314,17 @@ impl<'a> OpState<'a> {
 impl<'a> OpState<'a> {
     #[inline]
     pub fn __operands(&mut self, field: usize, values: &[Value]) {
-        self.operands.set(self.def().map_or(0, |def| def.operands.len()), 0, field, values);
+        let OpName::Registered(info) = self.name else { return };
+        let Fields { items, sizes } = &mut self.operands;
+        // Single operands that come in order are a flat list, which needs no lengths.
+        if info.operand_layout == Layout::Fixed && sizes.is_empty() {
+            match *values {
+                [only] if field == items.len() => return items.push(only),
+                _ if items.len() > info.def.operands.len() => {}
+                _ => sizes.extend((0..info.def.operands.len()).map(|at| u32::from(at < items.len()))),
+            }
+        }
+        self.operands.set(info.def.operands.len(), 0, field, values);
     }
 
     pub fn __operand_lists(&mut self, field: usize, lists: &[Vec<Value>]) {

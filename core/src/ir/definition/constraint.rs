@@ -2,8 +2,8 @@
 
 use std::any::TypeId;
 
-use super::DataDef;
-use crate::ir::{Attribute, Context, Result, Type};
+use super::{DataDef, Outline};
+use crate::ir::{AttrKind, Attribute, Context, DenseArrayAttr, IntegerAttr, Result, Type};
 
 /// A rule for the type of an operand or a result.
 #[diagnostic::on_unimplemented(
@@ -28,6 +28,15 @@ pub trait TypeConstraint: 'static {
     /// The declared type that everything which passes is, if there is one. A format leaves out its prefix.
     fn kind() -> Option<&'static DataDef> {
         None
+    }
+
+    #[doc(hidden)]
+    fn __outline(cx: &Context) -> Outline {
+        match (Self::FIXED, Self::kind()) {
+            (Some(make), _) => Outline::Exactly(make(cx)),
+            (_, Some(kind)) => Outline::Kind(kind).narrowed(),
+            _ => Outline::Anything.narrowed(),
+        }
     }
 }
 
@@ -62,6 +71,16 @@ pub trait AttrConstraint: 'static {
     /// Whether `attr` passes: the same as `read` giving a value, which may be slower.
     fn accepts(cx: &Context, attr: Attribute) -> bool {
         Self::read(cx, attr).is_some()
+    }
+
+    #[doc(hidden)]
+    fn __outline(_: &Context) -> Outline {
+        match Self::SYNTAX {
+            AttrSyntax::Stripped(def) => Outline::Kind(def()).narrowed(),
+            AttrSyntax::Keyword(..) => Outline::Kind(IntegerAttr::def()).narrowed(),
+            AttrSyntax::List(_) => Outline::Kind(DenseArrayAttr::def()).narrowed(),
+            _ => Outline::Anything.narrowed(),
+        }
     }
 }
 
@@ -115,12 +134,20 @@ pub struct TypeConstraintDef {
     pub describe: fn() -> String,
     /// See [`TypeConstraint::kind`].
     pub kind: fn() -> Option<&'static DataDef>,
+    #[doc(hidden)]
+    pub outline: fn(&Context) -> Outline,
 }
 
 impl TypeConstraintDef {
     /// The table of `C`.
     pub const fn of<C: TypeConstraint + ?Sized>() -> Self {
-        TypeConstraintDef { fixed: C::FIXED, accepts: C::accepts, describe: C::describe, kind: C::kind }
+        TypeConstraintDef {
+            fixed: C::FIXED,
+            accepts: C::accepts,
+            describe: C::describe,
+            kind: C::kind,
+            outline: C::__outline,
+        }
     }
 }
 
@@ -134,6 +161,8 @@ pub struct AttrConstraintDef {
     pub accepts: fn(&Context, Attribute) -> bool,
     /// See [`AttrConstraint::describe`].
     pub describe: fn() -> String,
+    #[doc(hidden)]
+    pub outline: fn(&Context) -> Outline,
     pub(crate) id: TypeId,
 }
 
@@ -141,6 +170,12 @@ impl AttrConstraintDef {
     /// The table of `C`.
     pub const fn of<C: AttrConstraint + ?Sized>() -> Self {
         let id = TypeId::of::<C>();
-        AttrConstraintDef { syntax: C::SYNTAX, accepts: C::accepts, describe: C::describe, id }
+        AttrConstraintDef {
+            syntax: C::SYNTAX,
+            accepts: C::accepts,
+            describe: C::describe,
+            outline: C::__outline,
+            id,
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::OnceLock;
 
-use super::{DialectDef, Hook, Place, TraitTable, TraitUse, find_hook};
+use super::{DialectDef, EnumDef, Hook, Place, TraitTable, TraitUse, find_hook};
 use crate::ir::{Context, Nested, Result};
 
 /// What `#[type_def]` or `#[attr_def]` declares.
@@ -39,7 +39,16 @@ pub struct ParamDef {
     pub rust_type: &'static str,
 }
 
+/// The hook of an attribute that is an enum.
+#[doc(hidden)]
+pub struct EnumCases(pub fn() -> &'static EnumDef);
+
 impl DataDef {
+    /// Its cases, if it is an enum.
+    pub fn enum_cases(&self) -> Option<&'static EnumDef> {
+        self.hook::<EnumCases>().map(|cases| cases.0())
+    }
+
     #[doc(hidden)]
     pub const fn named(dialect: fn() -> &'static DialectDef, name: &'static str) -> DataDef {
         DataDef {

@@ -8,6 +8,7 @@ mod data;
 mod dialect;
 mod field;
 mod op;
+mod outline;
 mod traits;
 
 use std::any::Any;
@@ -16,13 +17,14 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub use constraint::{
     AttrConstraint, AttrConstraintDef, AttrSyntax, EnumCase, EnumDef, TypeConstraint, TypeConstraintDef,
 };
-pub use data::{DataDef, ParamDef};
+pub use data::{DataDef, EnumCases, ParamDef};
 pub use dialect::{Builtin, Dialect, DialectDef};
 pub use field::{
     Arity, AttrDefault, AttrField, Computed, Count, FieldRef, RegionField, Relation, RelationKind,
     SuccessorField, ValueField,
 };
 pub use op::{ImplicitTerminator, OpDef, OpKind, Verifiers};
+pub use outline::Outline;
 pub(crate) use traits::TraitTable;
 pub use traits::{
     Caster, DataInterface, Dyn, Implied, InterfaceField, OpInterface, Trait, TraitDef, TraitUse,

@@ -48,6 +48,11 @@ pub struct Verifiers {
 }
 
 impl Verifiers {
+    #[cfg(feature = "opt")]
+    pub(crate) fn any(&self) -> bool {
+        self.structure.or(self.op).or(self.regions).is_some() || self.uses.is_some()
+    }
+
     pub const NONE: Verifiers = Verifiers { structure: None, op: None, regions: None, uses: None };
 }
 
@@ -145,6 +150,16 @@ impl OpDef {
     /// The `data` of the first trait whose data is a `T`.
     pub fn trait_data<T: Any>(&self) -> Option<&'static T> {
         self.traits().iter().find_map(|entry| entry.data?.downcast_ref())
+    }
+
+    /// The operand or result field that `field` is.
+    #[inline]
+    pub fn value_field(&self, field: FieldRef) -> Option<&'static ValueField> {
+        match field {
+            FieldRef::Operand(index) => self.operands.get(index),
+            FieldRef::Result(index) => self.results.get(index),
+            FieldRef::Attr(_) => None,
+        }
     }
 
     /// The IR name of `field`.

@@ -97,7 +97,7 @@ impl OpInfo {
         attachments.sort_unstable_by_key(|attachment| attachment.place);
         add_in_required_order(&mut traits, attachments.clone());
         let entries = || traits.in_order().iter();
-        let implied = entries().map(|entry| (entry.def)().same_type).max().unwrap_or(Implied::Nothing);
+        let implied = implied_by(&traits);
         let dialect = (def.dialect)();
         OpInfo {
             def,
@@ -112,6 +112,12 @@ impl OpInfo {
             traits,
             attachments,
         }
+    }
+
+    /// `field`, and then the fields that relations and traits give its type.
+    #[cfg(feature = "opt")]
+    pub(crate) fn same_type_class(&self, field: FieldRef) -> Vec<FieldRef> {
+        same_type_class(self.def, implied_by(&self.traits), field)
     }
 
     /// The first way to learn the type of `field` for which `usable` holds.
@@ -182,6 +188,10 @@ fn add_in_required_order(traits: &mut TraitTable, mut pending: Vec<&'static Atta
         let next = pending.iter().position(is_ready).unwrap_or(0);
         traits.add(pending.remove(next).entry);
     }
+}
+
+fn implied_by(traits: &TraitTable) -> Implied {
+    traits.in_order().iter().map(|entry| (entry.def)().same_type).max().unwrap_or(Implied::Nothing)
 }
 
 fn value_fields(def: &OpDef) -> impl Iterator<Item = FieldRef> + use<> {

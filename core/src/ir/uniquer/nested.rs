@@ -30,6 +30,14 @@ impl Nested {
         })
     }
 
+    #[cfg(feature = "opt")]
+    pub(crate) fn is_builtin(self, cx: &Context) -> bool {
+        match self {
+            Nested::Type(ty) => ty.is_builtin(cx),
+            Nested::Attribute(attr) => attr.is_builtin(cx),
+        }
+    }
+
     pub(crate) fn alias(self, cx: &Context) -> Option<Cow<'static, str>> {
         match self {
             Nested::Type(ty) => ty.alias(cx),

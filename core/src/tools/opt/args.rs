@@ -26,6 +26,10 @@ pub(super) struct Options {
     pub timing: bool,
     pub disable_threading: bool,
     pub show_dialects: bool,
+    pub dialect_docs: Option<String>,
+    pub dialect_irdl: Option<String>,
+    pub prepare_for_irdl: Vec<String>,
+    pub view_op_graph: bool,
     pub help: bool,
     pub version: bool,
 }
@@ -120,6 +124,35 @@ const FLAGS: &[Flag] = &[
         name: "show-dialects",
         help: "List the dialects that the tool knows",
         action: Action::Switch(|options| &mut options.show_dialects),
+    },
+    Flag {
+        name: "dialect-docs",
+        help: "Print a dialect's reference in Markdown",
+        action: Action::Value("NAME", |options, name| {
+            options.dialect_docs = Some(name.to_string_lossy().into());
+            Ok(())
+        }),
+    },
+    Flag {
+        name: "dialect-irdl",
+        help: "Print a dialect's IRDL, for `mlir-opt --irdl-file`",
+        action: Action::Value("NAME", |options, name| {
+            options.dialect_irdl = Some(name.to_string_lossy().into());
+            Ok(())
+        }),
+    },
+    Flag {
+        name: "prepare-for-irdl",
+        help: "Print a dialect's ops as MLIR reads them through IRDL",
+        action: Action::Value("NAME", |options, name| {
+            options.prepare_for_irdl.push(name.to_string_lossy().into());
+            Ok(())
+        }),
+    },
+    Flag {
+        name: "view-op-graph",
+        help: "Print a Graphviz graph in place of the IR",
+        action: Action::Switch(|options| &mut options.view_op_graph),
     },
     Flag { name: "help", help: "Show this help", action: Action::Switch(|options| &mut options.help) },
     Flag {

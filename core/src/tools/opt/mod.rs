@@ -11,8 +11,9 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use super::{dialect_docs, dialect_irdl, op_graph, prepare_for_irdl};
 use crate::error;
-use crate::ir::{Context, Diagnostic, Ir, Op, Result};
+use crate::ir::{Context, Diagnostic, DialectDef, Ir, Op, Result};
 use crate::passes::Pipeline;
 use crate::text::{Parsed, PrintOptions, Source};
 use args::Options;
@@ -133,15 +134,29 @@ struct Driver<'a> {
 impl Driver<'_> {
     fn run(&mut self, program: &str, input: &mut dyn Read, output: &mut Output<'_>) -> Result<(), Stop> {
         let cx = self.context()?;
-        if let Some(text) = self.information(program, &cx) {
-            output.write_all(text.as_bytes())?;
-            return Ok(output.flush()?);
+        if let Some(text) = self.information(program, &cx).map_err(Stop::Usage)? {
+            return self.with_output(output, |_, output| Ok(output.write_all(text.as_bytes())?));
+        }
+        for name in &self.options.prepare_for_irdl {
+            find_dialect(&cx, name).map_err(Stop::Usage)?;
         }
         self.pipeline = self.options.pipeline(&cx).map_err(|problem| Stop::Usage(problem.in_context(&cx)))?;
         let source = self.read(&cx, input).map_err(|problem| Stop::Problem(problem.in_context(&cx)))?;
-        let Some(path) = &self.options.output else { return self.process_all(&cx, source, output) };
+        self.with_output(output, |driver, output| driver.process_all(&cx, source, output))
+    }
+
+    /// Lets `write` write to the file after `-o`, or else to `standard`.
+    fn with_output(
+        &mut self,
+        standard: &mut Output<'_>,
+        write: impl FnOnce(&mut Self, &mut Output<'_>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let Some(path) = &self.options.output else {
+            write(self, standard)?;
+            return Ok(standard.flush()?);
+        };
         let mut output = OutputFile::create(path)?;
-        self.process_all(&cx, source, &mut output.file)?;
+        write(self, &mut output.file)?;
         if !self.failed {
             output.commit()?;
         }
@@ -155,17 +170,21 @@ impl Driver<'_> {
     }
 
     /// The answer to an option that needs no input.
-    fn information(&self, program: &str, cx: &Context) -> Option<String> {
-        if self.options.help {
+    fn information(&self, program: &str, cx: &Context) -> Result<Option<String>> {
+        Ok(if self.options.help {
             Some(args::help(program))
         } else if self.options.version {
             Some(format!("{program} (Odessa {})\n", env!("CARGO_PKG_VERSION")))
         } else if self.options.show_dialects {
             let names: Vec<_> = cx.dialects().iter().map(|dialect| dialect.name).collect();
             Some(format!("Available Dialects: {}\n", names.join(",")))
+        } else if let Some(name) = &self.options.dialect_docs {
+            Some(dialect_docs(cx, find_dialect(cx, name)?))
+        } else if let Some(name) = &self.options.dialect_irdl {
+            Some(dialect_irdl(cx, find_dialect(cx, name)?)?)
         } else {
             None
-        }
+        })
     }
 
     fn read(&self, cx: &Context, input: &mut dyn Read) -> Result<Source> {
@@ -179,8 +198,7 @@ impl Driver<'_> {
 
     fn process_all(&mut self, cx: &Context, source: Source, output: &mut Output<'_>) -> Result<(), Stop> {
         if !self.options.split_input_file {
-            self.process(cx, source, output)?;
-            return Ok(output.flush()?);
+            return Ok(self.process(cx, source, output)?);
         }
         for (index, part) in source.split(SPLIT_MARKER).into_iter().enumerate() {
             if index > 0 {
@@ -189,7 +207,7 @@ impl Driver<'_> {
             // A context for each part, so that the names of their resources don't clash.
             self.process(&self.context()?, part, output)?;
         }
-        Ok(output.flush()?)
+        Ok(())
     }
 
     fn process(&mut self, cx: &Context, source: Source, output: &mut Output<'_>) -> io::Result<()> {
@@ -219,8 +237,12 @@ impl Driver<'_> {
             let options =
                 PrintOptions { external_resources, assume_verified: true, ..self.options.print.clone() };
             let start = Instant::now();
-            module.write_text(&ir, &options, output)?;
-            writeln!(output)?;
+            if self.options.view_op_graph {
+                output.write_all(op_graph(*module, &ir).as_bytes())?;
+            } else {
+                module.write_text(&ir, &options, output)?;
+                writeln!(output)?;
+            }
             self.timing.add("printing", start.elapsed());
         }
         if self.ends_process && !self.options.split_input_file {
@@ -243,7 +265,9 @@ impl Driver<'_> {
                     text.trim_end()
                 );
             }
-        })
+        })?;
+        let mut prepared = self.options.prepare_for_irdl.iter();
+        prepared.try_for_each(|name| prepare_for_irdl(module, ir, find_dialect(ir, name)?))
     }
 
     fn report(&mut self, text: &str) {
@@ -255,4 +279,10 @@ impl Driver<'_> {
         self.failed = true;
         self.report(text);
     }
+}
+
+fn find_dialect(cx: &Context, name: &str) -> Result<&'static DialectDef> {
+    cx.dialect(name).ok_or_else(|| {
+        cx.explain_unknown_dialect(error!("there is no dialect '{name}'"), name).in_context(cx)
+    })
 }

@@ -302,8 +302,7 @@ impl Typed {
     #[inline]
     pub(super) fn field(self, def: &OpDef) -> Option<&'static ValueField> {
         match self {
-            Typed::Field(FieldRef::Operand(index)) => Some(&def.operands[index]),
-            Typed::Field(FieldRef::Result(index)) => Some(&def.results[index]),
+            Typed::Field(field) => def.value_field(field),
             _ => None,
         }
     }

@@ -1,0 +1,76 @@
+//! IR as a Graphviz graph.
+
+use std::fmt::{self, Formatter};
+
+use crate::ir::{Block, Definition, Ir, Op, stack};
+
+/// Longer attributes and types are cut short.
+const LONGEST_LINE: usize = 60;
+
+/// `root` in Graphviz's DOT language: a node for each op and block argument, a solid edge for each use and a
+/// dashed one for each branch, and a box around each block and each op with regions.
+pub fn op_graph(root: Op, ir: &Ir) -> String {
+    fmt::from_fn(|f| {
+        let mut nodes = String::new();
+        add_op(root, ir, 0, &mut nodes);
+        write!(f, "digraph ir {{\nnode [shape=box]\n{nodes}")?;
+        root.walk(ir).try_for_each(|op| edges(f, op, ir))?;
+        writeln!(f, "}}")
+    })
+    .to_string()
+}
+
+/// `lines` as a quoted label.
+fn label(lines: impl IntoIterator<Item = String>) -> String {
+    let escape = |line: String| {
+        let end = line.char_indices().nth(LONGEST_LINE).map(|(end, _)| end);
+        let line = end.map_or_else(|| line.clone(), |end| format!("{}…", &line[..end]));
+        line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
+    };
+    format!("\"{}\"", lines.into_iter().map(escape).collect::<Vec<_>>().join("\\n"))
+}
+
+fn add_op(op: Op, ir: &Ir, depth: usize, out: &mut String) {
+    let discardable = op.discardable_attrs(ir).iter().map(|attr| (attr.name.text(ir).as_str(), attr.value));
+    let attrs = op.inherent_attrs(ir).map(|(name, value)| (name as &str, value)).chain(discardable);
+    let attrs = attrs.map(|(name, value)| format!("{name} = {}", value.display(ir)));
+    let results = op.result_types(ir).map(|ty| format!("→ {}", ty.display(ir)));
+    let node = format!(
+        "op{} [label={}]\n",
+        op.index(),
+        label([op.name(ir).to_owned()].into_iter().chain(attrs).chain(results))
+    );
+    if op.regions(ir).is_empty() {
+        return out.push_str(&node);
+    }
+    out.push_str(&format!("subgraph cluster_op{} {{\nlabel=\"\"\n{node}", op.index()));
+    for region in op.regions(ir) {
+        for (number, block) in region.blocks(ir).enumerate() {
+            let title = format!("region {}, ^bb{number}", region.position(ir));
+            stack::deeper(depth, || add_block(block, &title, ir, depth + 1, out));
+        }
+    }
+    out.push_str("}\n");
+}
+
+fn add_block(block: Block, title: &str, ir: &Ir, depth: usize, out: &mut String) {
+    out.push_str(&format!("subgraph cluster_block{} {{\nlabel=\"{title}\"\n", block.index()));
+    for (position, argument) in block.arguments(ir).iter().enumerate() {
+        let text = label([format!("argument {position}: {}", argument.ty(ir).display(ir))]);
+        out.push_str(&format!("argument{} [shape=ellipse, label={text}]\n", argument.index()));
+    }
+    block.ops(ir).for_each(|op| add_op(op, ir, depth, out));
+    out.push_str("}\n");
+}
+
+fn edges(f: &mut Formatter<'_>, op: Op, ir: &Ir) -> fmt::Result {
+    for (position, value) in op.operands(ir).iter().enumerate() {
+        match value.definition(ir) {
+            Definition::Result(source, _) => write!(f, "op{}", source.index())?,
+            _ => write!(f, "argument{}", value.index())?,
+        }
+        writeln!(f, " -> op{} [label={position}]", op.index())?;
+    }
+    let mut targets = op.successors(ir).iter().filter_map(|block| block.first_op(ir));
+    targets.try_for_each(|first| writeln!(f, "op{} -> op{} [style=dashed]", op.index(), first.index()))
+}

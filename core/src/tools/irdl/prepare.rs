@@ -1,0 +1,109 @@
+//! IR in the form that MLIR reads for a dialect that it knows through IRDL.
+
+use super::constraints::is_declared;
+use super::export::omission;
+use super::has_plain_syntax;
+use crate::ir::{
+    Arity, Attribute, Build, Builder, Context, DataDef, DialectDef, FieldRef, InsertPoint, Ir, Name, Nested,
+    OPERAND_SEGMENTS, Op, OpDef, OpName, OpState, OpaqueAttr, OpaqueType, RESULT_SEGMENTS, Region, Result,
+    Text, Type, ValueField,
+};
+
+/// Rewrites the ops, types and attributes of `dialect` within `root` so that MLIR, given the dialect's IRDL and
+/// `--allow-unregistered-dialect`, accepts all that is valid. They become unregistered, and so print in generic form.
+///
+/// - Inherent attributes and segment sizes move from `<{…}>` to `{…}`.
+/// - An op that IRDL does not declare, or that has several types in one list, moves to the dialect
+///   `unchecked_<name>`; so does a type or an attribute that IRDL does not declare.
+/// - A type or an attribute with a syntax of its own gets that as one string.
+pub fn prepare_for_irdl(root: Op, ir: &mut Ir, dialect: &DialectDef) -> Result {
+    for op in root.walk_post_order(ir).collect::<Vec<_>>() {
+        let op = match op.def(ir).filter(|def| op != root && std::ptr::eq((def.dialect)(), dialect)) {
+            Some(def) => unregister(op, def, ir)?,
+            None => op,
+        };
+        respell_within(op, ir, dialect)?;
+    }
+    Ok(())
+}
+
+fn unregister(op: Op, def: &'static OpDef, ir: &mut Ir) -> Result<Op> {
+    let lists = |fields: &[ValueField], kind: fn(usize) -> FieldRef| -> Vec<_> {
+        (0..fields.len()).map(|index| op.field_values(ir, kind(index))).collect()
+    };
+    let (operands, results) = (lists(def.operands, FieldRef::Operand), lists(def.results, FieldRef::Result));
+    let is_mixed =
+        operands.iter().chain(&results).any(|list| list.iter().any(|value| value.ty(ir) != list[0].ty(ir)));
+    let prefix = if is_mixed || omission(def).is_some() { "unchecked_" } else { "" };
+    let mut state = OpState::of(OpName::Unregistered(Name::new(ir, [prefix, def.full_name()].concat())))
+        .operands(op.operands(ir).to_vec())
+        .results(op.result_types(ir))
+        .successors(op.successors(ir).to_vec())
+        .at(op.location(ir));
+    for (name, fields, lists) in
+        [(OPERAND_SEGMENTS, def.operands, operands), (RESULT_SEGMENTS, def.results, results)]
+    {
+        if fields.iter().filter(|field| field.arity != Arity::Single).count() > 1 {
+            state = state.attr(name, Attribute::i32_array(ir, lists.iter().map(|list| list.len() as i32)));
+        }
+    }
+    for (index, field) in def.operands.iter().enumerate() {
+        let Arity::Nested(name) = field.arity else { continue };
+        state = state.attr(
+            name,
+            Attribute::i32_array(ir, op.parts(ir).operand_lists(index).map(|list| list.len() as i32)),
+        );
+    }
+    state = op.inherent_attrs(ir).fold(state, |state, (name, value)| state.attr(name, value));
+    state =
+        op.discardable_attrs(ir).iter().fold(state, |state, attr| state.attr(attr.name.text(ir), attr.value));
+    for old in op.regions(ir).to_vec() {
+        let new = Region::new(ir);
+        old.move_blocks_to(ir, new);
+        state = state.region(new);
+    }
+    let new = Builder::new(ir, InsertPoint::Before(op)).create(state)?;
+    let results = new.results(ir).to_vec();
+    op.replace_with(ir, &results).map(|()| new)
+}
+
+/// Respells the dialect's types and attributes in the values and the attributes of `op`.
+fn respell_within(op: Op, ir: &mut Ir, dialect: &DialectDef) -> Result {
+    let cx = ir.context().clone();
+    let arguments =
+        op.regions(ir).iter().flat_map(|region| region.blocks(ir)).flat_map(|block| block.arguments(ir));
+    for value in op.results(ir).iter().chain(arguments).copied().collect::<Vec<_>>() {
+        let ty = value.ty(ir).replace(&cx, |nested| respell(&cx, nested, dialect))?;
+        value.set_type(ir, ty);
+    }
+    let discardable = op.discardable_attrs(ir).iter().map(|attr| (attr.name.text(&cx).clone(), attr.value));
+    for (name, value) in op
+        .inherent_attrs(ir)
+        .map(|(name, value)| (name.into(), value))
+        .chain(discardable)
+        .collect::<Vec<(Text, _)>>()
+    {
+        op.set_attr(ir, name, value.replace(&cx, |nested| respell(&cx, nested, dialect))?)?;
+    }
+    Ok(())
+}
+
+fn respell(cx: &Context, nested: Nested, dialect: &DialectDef) -> Option<Nested> {
+    let opaque = |def: &'static DataDef, text: &dyn Fn() -> String| {
+        let is_unreadable =
+            std::ptr::eq((def.dialect)(), dialect) && !(is_declared(def) && has_plain_syntax(def));
+        let prefix = if is_declared(def) { "" } else { "unchecked_" };
+        let body = || format!("{}<{}>", def.name, Attribute::string(cx, text()).display(cx));
+        is_unreadable.then(|| (Text::from([prefix, dialect.name].concat()), Text::from(body())))
+    };
+    Some(match nested {
+        Nested::Type(ty) => {
+            let (dialect, body) = opaque(ty.def(cx), &|| ty.display(cx).to_string())?;
+            Type::intern(cx, OpaqueType { dialect, body }).into()
+        }
+        Nested::Attribute(attr) => {
+            let (dialect, body) = opaque(attr.def(cx), &|| attr.display(cx).to_string())?;
+            Attribute::intern(cx, OpaqueAttr { dialect, body, ty: Type::NONE }).into()
+        }
+    })
+}
