@@ -3,6 +3,7 @@
 mod building;
 mod builtin_data;
 mod constraints;
+mod definitions;
 mod editing;
 mod facilities;
 mod limits;

@@ -4,6 +4,7 @@ use odessa_dialects as _;
 
 #[cfg(target_os = "linux")]
 mod capped;
+mod definitions;
 mod doc_examples;
 mod round_trips;
 

@@ -115,7 +115,9 @@ fn spell(cx: &Context, sigil: char, def: &DataDef) -> Vec<Attribute> {
 /// The format with each optional group taken, and a `sample` for each parameter.
 fn fill<'a>(def: &DataDef, sample: &mut dyn FnMut() -> &'a str) -> String {
     let mut words = Vec::new();
-    for (index, span) in def.format.unwrap_or_default().split('`').enumerate() {
+    for (index, span) in
+        def.format.unwrap_or(if def.params.is_empty() { "" } else { "`<` params `>`" }).split('`').enumerate()
+    {
         if index % 2 == 1 {
             words.push(span.replace("\\n", ""));
             continue;

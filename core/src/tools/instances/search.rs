@@ -54,7 +54,9 @@ impl<'a> Search<'a> {
         let mut state = OpState::new(def);
         for (index, field) in def.attrs.iter().enumerate() {
             if !field.optional || self.rng.u8(..3) == 0 {
-                state.attr_slots()[index] = self.attr(field);
+                // A default is left out in print, which is no loss.
+                let default = self.cx.default_of(def.info(), index);
+                state.attr_slots()[index] = self.attr(field).filter(|&attr| Some(attr) != default);
             }
         }
         let chosen = self.choose_types(def, &state)?;
@@ -155,7 +157,11 @@ impl<'a> Search<'a> {
         }
         let passing: Vec<_> =
             self.samples.attrs.iter().filter(|&&attr| (field.constraint.accepts)(self.cx, attr)).collect();
-        self.rng.choice(passing).copied()
+        // Syntax commonly makes no difference between an empty list and none.
+        self.rng
+            .choice(passing)
+            .copied()
+            .filter(|attr| !field.optional || attr.as_array(self.cx) != Some(&[]))
     }
 
     /// A region of one block, which ends in a terminator of the op's dialect or else an unregistered one.

@@ -9,22 +9,29 @@ use crate::ir::{
     Text, Type, ValueField,
 };
 
-/// Rewrites the ops, types and attributes of `dialect` within `root` so that MLIR, given the dialect's IRDL and
+/// Rewrites the ops, types and attributes of `dialects` within `root` so that MLIR, given their IRDL and
 /// `--allow-unregistered-dialect`, accepts all that is valid. They become unregistered, and so print in generic form.
 ///
 /// - Inherent attributes and segment sizes move from `<{…}>` to `{…}`.
 /// - An op that IRDL does not declare, or that has several types in one list, moves to the dialect
 ///   `unchecked_<name>`; so does a type or an attribute that IRDL does not declare.
 /// - A type or an attribute with a syntax of its own gets that as one string.
-pub fn prepare_for_irdl(root: Op, ir: &mut Ir, dialect: &DialectDef) -> Result {
+///
+/// # Errors
+/// If an op of another dialect needs an attribute that was respelled. Prepare that dialect too.
+pub fn prepare_for_irdl(root: Op, ir: &mut Ir, dialects: &[&DialectDef]) -> Result {
     for op in root.walk_post_order(ir).collect::<Vec<_>>() {
-        let op = match op.def(ir).filter(|def| op != root && std::ptr::eq((def.dialect)(), dialect)) {
+        let op = match op.def(ir).filter(|def| op != root && is_among((def.dialect)(), dialects)) {
             Some(def) => unregister(op, def, ir)?,
             None => op,
         };
-        respell_within(op, ir, dialect)?;
+        respell_within(op, ir, dialects)?;
     }
     Ok(())
+}
+
+fn is_among(dialect: &DialectDef, dialects: &[&DialectDef]) -> bool {
+    dialects.iter().any(|&other| std::ptr::eq(other, dialect))
 }
 
 fn unregister(op: Op, def: &'static OpDef, ir: &mut Ir) -> Result<Op> {
@@ -67,13 +74,13 @@ fn unregister(op: Op, def: &'static OpDef, ir: &mut Ir) -> Result<Op> {
     op.replace_with(ir, &results).map(|()| new)
 }
 
-/// Respells the dialect's types and attributes in the values and the attributes of `op`.
-fn respell_within(op: Op, ir: &mut Ir, dialect: &DialectDef) -> Result {
+/// Respells the dialects' types and attributes in the values and the attributes of `op`.
+fn respell_within(op: Op, ir: &mut Ir, dialects: &[&DialectDef]) -> Result {
     let cx = ir.context().clone();
     let arguments =
         op.regions(ir).iter().flat_map(|region| region.blocks(ir)).flat_map(|block| block.arguments(ir));
     for value in op.results(ir).iter().chain(arguments).copied().collect::<Vec<_>>() {
-        let ty = value.ty(ir).replace(&cx, |nested| respell(&cx, nested, dialect))?;
+        let ty = value.ty(ir).replace(&cx, |nested| respell(&cx, nested, dialects))?;
         value.set_type(ir, ty);
     }
     let discardable = op.discardable_attrs(ir).iter().map(|attr| (attr.name.text(&cx).clone(), attr.value));
@@ -83,18 +90,18 @@ fn respell_within(op: Op, ir: &mut Ir, dialect: &DialectDef) -> Result {
         .chain(discardable)
         .collect::<Vec<(Text, _)>>()
     {
-        op.set_attr(ir, name, value.replace(&cx, |nested| respell(&cx, nested, dialect))?)?;
+        op.set_attr(ir, name, value.replace(&cx, |nested| respell(&cx, nested, dialects))?)?;
     }
     Ok(())
 }
 
-fn respell(cx: &Context, nested: Nested, dialect: &DialectDef) -> Option<Nested> {
+fn respell(cx: &Context, nested: Nested, dialects: &[&DialectDef]) -> Option<Nested> {
     let opaque = |def: &'static DataDef, text: &dyn Fn() -> String| {
         let is_unreadable =
-            std::ptr::eq((def.dialect)(), dialect) && !(is_declared(def) && has_plain_syntax(def));
+            is_among((def.dialect)(), dialects) && !(is_declared(def) && has_plain_syntax(def));
         let prefix = if is_declared(def) { "" } else { "unchecked_" };
         let body = || format!("{}<{}>", def.name, Attribute::string(cx, text()).display(cx));
-        is_unreadable.then(|| (Text::from([prefix, dialect.name].concat()), Text::from(body())))
+        is_unreadable.then(|| (Text::from([prefix, (def.dialect)().name].concat()), Text::from(body())))
     };
     Some(match nested {
         Nested::Type(ty) => {

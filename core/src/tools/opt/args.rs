@@ -145,6 +145,7 @@ const FLAGS: &[Flag] = &[
         name: "prepare-for-irdl",
         help: "Print a dialect's ops as MLIR reads them through IRDL",
         action: Action::Value("NAME", |options, name| {
+            options.print.generic = true;
             options.prepare_for_irdl.push(name.to_string_lossy().into());
             Ok(())
         }),

@@ -266,8 +266,9 @@ impl Driver<'_> {
                 );
             }
         })?;
-        let mut prepared = self.options.prepare_for_irdl.iter();
-        prepared.try_for_each(|name| prepare_for_irdl(module, ir, find_dialect(ir, name)?))
+        let dialects: Vec<_> =
+            self.options.prepare_for_irdl.iter().filter_map(|name| ir.dialect(name)).collect();
+        if dialects.is_empty() { Ok(()) } else { prepare_for_irdl(module, ir, &dialects) }
     }
 
     fn report(&mut self, text: &str) {
