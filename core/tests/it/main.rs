@@ -11,6 +11,7 @@ mod macros;
 mod properties;
 mod registry;
 mod robustness;
+mod rewriting;
 mod support;
 mod threads;
 mod tool;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use odessa::analysis::Dominance;
-use odessa::interfaces::Loop;
+use odessa::interfaces::{FoldResult, Loop};
 use odessa::prelude::*;
 use odessa::{Mapping, error};
 
@@ -68,14 +68,15 @@ fn lower_loop(op: CanonicalLoopOp, unrolls: bool, ir: &mut Ir) -> Result {
     let rw = &mut Rewriter::before(*op, ir);
     let body = straight_body(op, rw)?;
     let size = body.walk(rw).take(UNROLLED_SIZE + 1).count();
-    let known = count.constant(rw).and_then(|count| count.uniform_int(rw)?.to_u64());
+    let known = evaluate(count, 4, rw).and_then(|count| count.uniform_int(rw)?.to_u64());
     let has_room = ty.int_width(rw).is_some_and(|width| width > UNROLL_FACTOR.ilog2() + 1);
     if let Some(trips) = known.filter(|&trips| unrolls && trips <= (UNROLLED_SIZE / size) as u64) {
         for trip in 0..trips {
             let counter = ConstantOp::int(rw, ty, trip as i64)?;
             copy_body(body, counter, rw);
         }
-        return op.erase(rw);
+        let original = Vec::from_iter(body.entry(rw));
+        return rw.erase_together(&[*op], &original);
     }
     let (mut start, one) = (ConstantOp::int(rw, ty, 0)?, ConstantOp::int(rw, ty, 1)?);
     if unrolls && has_room && size * UNROLL_FACTOR <= UNROLLED_SIZE {
@@ -83,6 +84,20 @@ fn lower_loop(op: CanonicalLoopOp, unrolls: bool, ir: &mut Ir) -> Result {
     }
     rw.create(ForOp::build(start, count, one, []).unsigned(true).body(body))?;
     op.erase(rw)
+}
+
+/// The constant that `value` folds to through at most `depth` ops, as the number of tiles of a known loop does.
+fn evaluate(value: Value, depth: usize, ir: &Ir) -> Option<Attribute> {
+    value.constant(ir).or_else(|| {
+        let op = value.defining_op(ir).filter(|op| depth > 0 && op.operands(ir).len() <= 2)?;
+        let constants: Vec<_> =
+            op.operands(ir).iter().map(|&operand| evaluate(operand, depth - 1, ir)).collect();
+        match op.fold(ir, &constants)?[..] {
+            [FoldResult::Constant(constant)] => Some(constant),
+            [FoldResult::Value(same)] => evaluate(same, depth - 1, ir),
+            _ => None,
+        }
+    })
 }
 
 /// Takes the body out of `op`, as one block that ends in `scf.yield`.

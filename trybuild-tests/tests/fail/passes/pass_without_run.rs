@@ -1,0 +1,6 @@
+use odessa::prelude::*;
+
+#[pass(name = "tidy")]
+pub struct Tidy;
+
+fn main() {}

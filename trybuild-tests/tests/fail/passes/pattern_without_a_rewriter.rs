@@ -1,0 +1,8 @@
+use odessa::prelude::*;
+
+#[pattern]
+fn tidy(_: ModuleOp) -> Rewrite {
+    Ok(())
+}
+
+fn main() {}
