@@ -40,3 +40,9 @@ pub struct NegOp {
 #[doc = include_str!("../../docs/formats.md")]
 #[doc = include_str!("../../docs/types-and-attributes.md")]
 struct Manual;
+
+/// The examples in the pages on transforming.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rewriting.md")]
+#[doc = include_str!("../../docs/passes.md")]
+struct Transforming;

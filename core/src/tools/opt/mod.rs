@@ -29,7 +29,7 @@ const SPLIT_MARKER: &str = "// -----";
 pub enum Exit {
     /// Status 0.
     Success = 0,
-    /// Status 1: the input is invalid, or a file can't be read or written.
+    /// Status 1: the input is invalid, a pass fails, or a file can't be read or written.
     Failure = 1,
     /// Status 2: the command line is wrong.
     Usage = 2,

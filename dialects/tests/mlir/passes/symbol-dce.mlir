@@ -19,7 +19,7 @@ func.func private @in_an_attribute()
 // CHECK-NEXT: }
 module @library attributes {sym_visibility = "private"} {
   func.func nested @reached()
-  func.func @public_but_hidden() { return }
+  func.func nested @unreached()
 }
 
 // CHECK-NEXT: func.func @main
