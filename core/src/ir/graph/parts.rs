@@ -125,8 +125,13 @@ impl<'a, V> Iterator for Lists<'a, V> {
         self.values.split_off(..*self.lengths.split_off_first()? as usize)
     }
 
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.lengths.len(), Some(self.lengths.len()))
+    fn nth(&mut self, skipped: usize) -> Option<&'a [V]> {
+        let lengths = self.lengths.split_off(..skipped.min(self.lengths.len()))?;
+        self.values.split_off(..lengths.iter().sum::<u32>() as usize)?;
+        self.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) { (self.lengths.len(), Some(self.lengths.len()))
     }
 }
 

@@ -1,0 +1,24 @@
+#!/usr/bin/env python3
+"""Fills corpus/text with the parts of the project's .mlir files, and with small near misses of them."""
+
+import random
+import re
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+sys.path.append(str(ROOT / "dialects/tests"))
+from near_misses import near_miss
+
+
+def parts(pattern):
+    texts = [part for file in sorted(ROOT.glob(pattern)) for part in file.read_text().split("// -----")]
+    return [re.sub(r"(?m)^ *//.*\n", "", text).strip() for text in texts]
+
+
+rng, printed = random.Random(1), parts("dialects/tests/mlir/*/*.out")
+seeds = parts("*/tests/mlir/**/*.mlir") + [near_miss(rng, printed) for _ in range(3000)]
+(HERE / "corpus/text").mkdir(parents=True, exist_ok=True)
+for index, seed in enumerate(seeds):
+    (HERE / f"corpus/text/seed-{index}").write_text(seed)
