@@ -31,7 +31,10 @@ impl Rule {
     fn allows(self, cx: &Context, from: &[Type], to: &[Type]) -> bool {
         let (Some(&from), &[to]) = (from.first(), to) else { return false };
         let encoding = |ty: Type| ty.get::<RankedTensorType>(cx).and_then(|tensor| tensor.encoding);
-        let same_dimensions = !from.is_tensor(cx) && !to.is_tensor(cx) || from.shape(cx) == to.shape(cx);
+        // Tensors must be known to have the same dimensions, which unranked ones are not.
+        let same_dimensions = from == to
+            || !from.is_tensor(cx) && !to.is_tensor(cx)
+            || from.shape(cx).is_some_and(|shape| Some(shape) == to.shape(cx));
         let (source, target) = (from.element_type_or_self(cx), to.element_type_or_self(cx));
         let widths = source.bit_width(cx).zip(target.bit_width(cx));
         same_dimensions

@@ -131,7 +131,8 @@ impl<'a, V> Iterator for Lists<'a, V> {
         self.next()
     }
 
-    fn size_hint(&self) -> (usize, Option<usize>) { (self.lengths.len(), Some(self.lengths.len()))
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.lengths.len(), Some(self.lengths.len()))
     }
 }
 

@@ -64,6 +64,14 @@ func.func @f(%a: tensor<?xi32>) {
 
 // -----
 
+func.func @f(%a: tensor<*xi8>) {
+  // expected-error @below {{can't cast}}
+  %0 = arith.extsi %a : tensor<*xi8> to tensor<*xi32>
+  return
+}
+
+// -----
+
 func.func @f(%a: tensor<4xf16, "e">) {
   // expected-error @below {{can't cast}}
   %0 = arith.extf %a : tensor<4xf16, "e"> to tensor<4xf32>
