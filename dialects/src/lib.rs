@@ -23,3 +23,8 @@ mod shared;
 pub mod tensor;
 #[cfg(feature = "ub")]
 pub mod ub;
+
+/// The example in the page on the dialects.
+#[cfg(all(doctest, feature = "arith", feature = "func"))]
+#[doc = include_str!("../../docs/dialects.md")]
+struct DialectsPage;
