@@ -28,3 +28,23 @@ pub mod ub;
 #[cfg(all(doctest, feature = "arith", feature = "func"))]
 #[doc = include_str!("../../docs/dialects.md")]
 struct DialectsPage;
+/// The Rust examples of the manual's pages that use these dialects.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident = $page:literal,)*) => {$(
+            #[doc = include_str!(concat!("../../docs/", $page, ".md"))]
+            struct $name;
+        )*};
+    }
+
+    pages! {
+        Constraints = "constraints",
+        Generated = "generated",
+        Ir = "ir",
+        LinearHandles = "linear-handles",
+        ParallelCombining = "parallel-combining",
+        RegionControlFlow = "region-control-flow",
+        Verification = "verification",
+    }
+}
