@@ -12,3 +12,4 @@ mod round_trips;
 fn mlir_files() {
     odessa::tools::test_mlir_folder("tests/mlir");
 }
+mod tutorial;

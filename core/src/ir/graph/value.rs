@@ -30,6 +30,13 @@ pub struct Use {
     pub index: usize,
 }
 
+impl Ir {
+    /// The type of each of `values`.
+    pub fn types_of(&self, values: &[Value]) -> Vec<Type> {
+        values.iter().map(|value| value.ty(self)).collect()
+    }
+}
+
 impl Value {
     /// A stand-in for a value that is defined later.
     pub(crate) fn pending(ir: &mut Ir, ty: Type) -> Value {

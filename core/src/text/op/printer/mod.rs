@@ -84,6 +84,13 @@ impl<'a> OpPrinter<'a> {
         }
     }
 
+    /// The name that `value` is written with, without its `%`. A hint may have been mended or numbered.
+    pub fn operand_name(&mut self, value: Value) -> String {
+        let start = self.out.len();
+        self.operand(value);
+        String::from_utf8_lossy(&self.out.split_off(start)).trim_start_matches('%').to_owned()
+    }
+
     /// Writes the names of values, with commas between them.
     #[inline]
     pub fn operands(&mut self, values: &[Value]) {
