@@ -44,7 +44,11 @@ struct StructType {
 impl StructType {
     fn check(&self, _: &Context) -> Result {
         for (at, member) in self.members.iter().enumerate() {
-            ensure!(self.members[..at].iter().all(|other| other.name != member.name), "'{}' is there twice", member.name);
+            ensure!(
+                self.members[..at].iter().all(|other| other.name != member.name),
+                "'{}' is there twice",
+                member.name
+            );
         }
         Ok(())
     }
@@ -169,8 +173,11 @@ impl InstanceOp {
     fn check(self, ir: &Ir, analyses: &mut Analyses) -> Result {
         let name = self.unit(ir);
         let unit = analyses.symbol(*self, name, ir).and_then(|symbol| symbol.cast::<UnitOp>(ir));
-        let Some(ports) = unit.map(|unit| unit.signature(ir)) else { bail!("refers to '@{name}', which is no module") };
-        let fits = types(&ports.inputs) == ir.types_of(self.inputs(ir)) && types(&ports.outputs) == ir.types_of(self.outputs(ir));
+        let Some(ports) = unit.map(|unit| unit.signature(ir)) else {
+            bail!("refers to '@{name}', which is no module")
+        };
+        let fits = types(&ports.inputs) == ir.types_of(self.inputs(ir))
+            && types(&ports.outputs) == ir.types_of(self.outputs(ir));
         ensure!(fits, "does not fit the ports of '@{name}'");
         Ok(())
     }
