@@ -10,6 +10,11 @@ pub trait Branch {
     /// What it passes to the successor at `index`.
     fn successor_operands<'a>(&self, ir: &'a Ir, index: usize) -> &'a [Value];
 
+    /// What it passes to each successor. Override this if finding one list takes more than constant time.
+    fn all_successor_operands<'a>(&self, ir: &'a Ir) -> Vec<&'a [Value]> {
+        (0..self.successors(ir).len()).map(|index| self.successor_operands(ir, index)).collect()
+    }
+
     /// How many leading arguments of that successor it makes up itself, as a call's results are.
     fn produced_arguments(&self, _ir: &Ir, _index: usize) -> usize {
         0
@@ -26,9 +31,20 @@ pub trait Branch {
     }
 }
 
+impl Dyn<dyn Branch> {
+    /// Each successor's index, with what it is passed. It takes linear time, and no allocation for a few.
+    pub(crate) fn passed(self, ir: &Ir) -> impl Iterator<Item = (usize, &[Value])> {
+        let count = self.successors(ir).len();
+        let all = if count > 4 { self.all_successor_operands(ir) } else { Vec::new() };
+        (0..count).map(move |index| {
+            (index, all.get(index).copied().unwrap_or_else(|| self.successor_operands(ir, index)))
+        })
+    }
+}
+
 fn verify_branch(branch: Dyn<dyn Branch>, ir: &Ir) -> Result {
-    for (index, successor) in branch.successors(ir).iter().enumerate() {
-        let (values, produced) = (branch.successor_operands(ir, index), branch.produced_arguments(ir, index));
+    for (index, values) in branch.passed(ir) {
+        let (successor, produced) = (branch.successors(ir)[index], branch.produced_arguments(ir, index));
         let (passed, arguments) = (values.len() + produced, successor.arguments(ir));
         ensure!(
             passed == arguments.len(),

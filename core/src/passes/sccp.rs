@@ -1,5 +1,7 @@
 //! Sparse conditional constant propagation, after Wegman and Zadeck.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -140,29 +142,31 @@ impl Solver {
     }
 
     fn visit_successors(&mut self, op: Op, constants: &[Option<Attribute>], ir: &Ir) {
-        let branch = op.interface::<dyn Branch>(ir);
-        let taken = branch.and_then(|branch| branch.taken_successor(ir, constants));
-        for (index, &successor) in op.successors(ir).iter().enumerate() {
-            if taken.is_some_and(|taken| taken != index) {
-                continue;
+        let Some(branch) = op.interface::<dyn Branch>(ir) else {
+            for &successor in op.successors(ir) {
+                self.give_up(successor.arguments(ir), ir);
+                self.reach(successor, ir);
             }
-            let arguments = successor.arguments(ir);
-            let produced = branch.map_or(arguments.len(), |branch| branch.produced_arguments(ir, index));
-            self.give_up(&arguments[..produced], ir);
-            self.forward(
-                branch.map_or(&[], |branch| branch.successor_operands(ir, index)),
-                &arguments[produced..],
-                ir,
-            );
+            return;
+        };
+        let taken = branch.taken_successor(ir, constants);
+        for (index, values) in
+            branch.passed(ir).filter(|&(index, _)| taken.is_none_or(|taken| taken == index))
+        {
+            let successor = op.successors(ir)[index];
+            let (produced, receivers) =
+                successor.arguments(ir).split_at(branch.produced_arguments(ir, index));
+            self.give_up(produced, ir);
+            self.forward(values, receivers, ir);
             self.reach(successor, ir);
         }
     }
 
     fn visit_regions(&mut self, op: Op, ir: &Ir) {
-        if !self.modelled.contains_key(&op) {
+        if let Entry::Vacant(first_visit) = self.modelled.entry(op) {
             let branch =
                 op.interface::<dyn RegionBranch>(ir).filter(|branch| branch.models_complete_dataflow(ir));
-            self.modelled.insert(op, branch);
+            first_visit.insert(branch);
             match branch {
                 Some(branch) => self.give_up_on_unfed(branch, ir),
                 None => {

@@ -1,7 +1,6 @@
 //! Patterns, and sets of them.
 
 use std::any::TypeId;
-use std::cmp::Reverse;
 
 use super::{Rewriter, TypeConverter};
 use crate::ir::{Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Place, Result, Value};
@@ -163,7 +162,7 @@ impl<'a> Patterns<'a> {
     /// Adds one pattern.
     #[must_use]
     pub fn with(mut self, pattern: Pattern<'a>) -> Self {
-        let at = self.in_order.partition_point(|other| Reverse(other.benefit) <= Reverse(pattern.benefit));
+        let at = self.in_order.partition_point(|other| other.benefit >= pattern.benefit);
         self.in_order.insert(at, pattern);
         self
     }

@@ -32,11 +32,8 @@ impl Passed {
         } else if op.has::<dyn Call>(ir) || returns() || is_function_constant() {
             pass(all, op.results(ir));
         } else if let Some(branch) = op.interface::<dyn Branch>(ir) {
-            for (index, successor) in op.successors(ir).iter().enumerate() {
-                pass(
-                    branch.successor_operands(ir, index),
-                    &successor.arguments(ir)[branch.produced_arguments(ir, index)..],
-                );
+            for (index, values) in branch.passed(ir) {
+                pass(values, &op.successors(ir)[index].arguments(ir)[branch.produced_arguments(ir, index)..]);
             }
         } else {
             let holder = if op.has::<dyn RegionTerminator>(ir) { op.parent(ir) } else { Some(op) };

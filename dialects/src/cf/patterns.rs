@@ -24,7 +24,8 @@ fn decided_switch(op: SwitchOp, rw: &mut Rewriter) -> Rewrite {
 /// Makes a plain branch of one whose constants decide where it goes, or whose ways are all the same.
 fn take_only_way(op: impl Branch + OpKind, rw: &mut Rewriter) -> Rewrite {
     let constants: Vec<_> = op.operands(rw).iter().map(|value| value.constant(rw)).collect();
-    let way = |index: usize| (op.successors(rw)[index], op.successor_operands(rw, index));
+    let passed = op.all_successor_operands(rw);
+    let way = |index: usize| (op.successors(rw)[index], passed[index]);
     let all_same = || (1..op.successors(rw).len()).all(|index| way(index) == way(0)).then_some(0);
     let (block, operands) = way(op.taken_successor(rw, &constants).or_else(all_same).ok_or(NoMatch)?);
     let branch = BranchOp::build(block, operands.to_vec());

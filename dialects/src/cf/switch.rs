@@ -148,6 +148,10 @@ impl Branch for SwitchOp {
         }
     }
 
+    fn all_successor_operands<'a>(&self, ir: &'a Ir) -> Vec<&'a [Value]> {
+        std::iter::once(self.default_operands(ir)).chain(self.case_operands(ir)).collect()
+    }
+
     fn taken_successor(&self, ir: &Ir, constants: &[Option<Attribute>]) -> Option<usize> {
         if self.case_dests(ir).is_empty() {
             return Some(0);

@@ -134,7 +134,8 @@ impl Generator {
             }
         }
         // Some values stay unused, and some loops without effects.
-        for (value, ty) in self.values[start..].to_vec() {
+        for at in start..self.values.len() {
+            let (value, ty) = self.values[at].clone();
             if self.rng.usize(..4) > self.depth {
                 self.print(value, ty);
             }

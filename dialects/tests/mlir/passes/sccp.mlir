@@ -55,3 +55,15 @@ func.func @stands_back(%c: i1, %n: index) -> (i32, i32) {
   }
   return %r, %sum : i32, i32
 }
+
+// CHECK-LABEL: @many_cases
+// CHECK: %[[THREE:.*]] = arith.constant 3 : i32
+// CHECK: return %[[THREE]]
+func.func @many_cases(%x: i32) -> i32 {
+  %three = arith.constant 3 : i32
+  cf.switch %three : i32, [
+    default: ^end(%x : i32), 1: ^end(%x : i32), 2: ^end(%x : i32), 3: ^end(%three : i32), 4: ^end(%x : i32)
+  ]
+^end(%r: i32):
+  return %r : i32
+}
