@@ -285,8 +285,11 @@ impl<'a> OpParser<'a> {
                 if let Some(def) = state.def() {
                     def.info().admit(cx, field, Some(value)).map_err(|error| state.blame(self.ir, error))?;
                 }
-                inherent.push((field, value));
-                state.attr_slots()[field].get_or_insert(value);
+                // As in MLIR, a dictionary overrides an op's own syntax, and yields to `<…>`.
+                let slot = &mut state.attr_slots()[field];
+                let overridden = slot.take_if(|_| self.current.def.is_some());
+                slot.get_or_insert(value);
+                inherent.push((field, overridden.unwrap_or(value)));
             } else {
                 state.set_named_attr(cx, name, value).map_err(|error| state.blame(self.ir, error))?;
             }
