@@ -1,4 +1,36 @@
-//! Odessa.
+//! Declare an MLIR-style dialect on plain structs; read, verify, rewrite and write MLIR 22's text.
+//!
+//! ```
+//! use odessa::prelude::*;
+//!
+//! #[dialect(name = "calc")]
+//! pub struct Calc;
+//!
+//! /// Gives a number.
+//! #[op(dialect = Calc, name = "number", traits = [Pure], format = "$value attr-dict")]
+//! pub struct NumberOp {
+//!     value: Attr<I64Attr>,
+//!     result: OpResult<I64>,
+//! }
+//!
+//! fn main() -> Result {
+//!     let mut ir = Ir::new(&Context::new());
+//!     let module = ir.parse("%n = calc.number 7")?;
+//!     let number = module.walk(&ir).find_map(|op| op.cast::<NumberOp>(&ir));
+//!     assert_eq!(number.map(|op| op.value(&ir)), Some(7));
+//!     Ok(())
+//! }
+//! ```
+//!
+//! | to | see |
+//! |---|---|
+//! | declare | [`macro@dialect`], [`macro@op`], [`macro@type_def`], [`macro@attr_def`], [`macro@enum_def`], [`macro@op_trait`], [`macro@interface`] |
+//! | say what fields hold and ops are | [`constraints`], [`traits`], [`interfaces`] |
+//! | read, build and change IR | [`Context`], [`Ir`], [`Op`], [`Builder`], [`text`] |
+//! | transform it | [`rewrite`], [`passes`] |
+//!
+//! The feature `opt` adds `opt_main` and the `tools`, `testing` adds test support, and `parallel`, which is on
+//! by default, verifies and prints large IR on several threads. The manual is in the repository's `docs/`.
 
 extern crate self as odessa;
 
@@ -9,7 +41,7 @@ pub mod analysis;
 pub mod builtin;
 pub mod constraints;
 pub mod interfaces;
-pub mod ir;
+mod ir;
 pub mod passes;
 pub mod prelude;
 pub mod rewrite;

@@ -140,7 +140,6 @@ fn is_accounted_for(last: Op, ir: &Ir) -> bool {
 }
 
 fn verify_edge(op: Dyn<dyn RegionBranch>, edge: &Edge<'_>, ir: &Ir) -> Result {
-    let types = |values: &[Value]| values.iter().map(|value| value.ty(ir)).collect::<Vec<_>>();
     let mut pairs = edge.values.iter().zip(edge.receivers);
     if edge.values.len() == edge.receivers.len()
         && pairs.all(|(from, to)| op.can_forward(ir, from.ty(ir), to.ty(ir)))
@@ -153,7 +152,7 @@ fn verify_edge(op: Dyn<dyn RegionBranch>, edge: &Edge<'_>, ir: &Ir) -> Result {
         RegionPoint::Parent => "its results".to_owned(),
         RegionPoint::Region(region) => format!("region #{}", region.position(ir)),
     };
-    let (sent, expected) = (types(edge.values), types(edge.receivers));
+    let (sent, expected) = (ir.types_of(edge.values), ir.types_of(edge.receivers));
     let error =
         Diagnostic::error(message!("forwards {sent} from {from} to {to}, where {expected} is expected"));
     Err(if edge.source == *op {

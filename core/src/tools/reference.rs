@@ -79,7 +79,7 @@ fn op(f: &mut Formatter<'_>, cx: &Context, def: &OpDef) -> fmt::Result {
     };
     let value = |field: &ValueField, noun| {
         let kind = match field.arity {
-            Arity::Single => format!("{noun}"),
+            Arity::Single => String::from(noun),
             Arity::Optional => format!("optional {noun}"),
             Arity::Variadic => format!("{noun}s"),
             Arity::Nested(_) => format!("lists of {noun}s"),

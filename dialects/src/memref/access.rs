@@ -204,8 +204,7 @@ pub struct GenericAtomicRmwOp {
 impl GenericAtomicRmwOp {
     fn check(self, ir: &Ir) -> Result {
         let element = self.result(ir).ty(ir);
-        let arguments: Vec<Type> =
-            self.atomic_body(ir).arguments(ir).iter().map(|argument| argument.ty(ir)).collect();
+        let arguments = ir.types_of(self.atomic_body(ir).arguments(ir));
         ensure!(arguments == [element], "needs a body that takes one {element}, but it takes {arguments}");
         Ok(())
     }

@@ -68,7 +68,7 @@ pub struct CanonicalLoopOp {
 impl CanonicalLoopOp {
     fn check(self, ir: &Ir) -> Result {
         let expected = self.trip_count(ir).ty(ir);
-        let found: Vec<Type> = self.body(ir).arguments(ir).iter().map(|argument| argument.ty(ir)).collect();
+        let found = ir.types_of(self.body(ir).arguments(ir));
         ensure!(
             found == [expected],
             "needs a body that takes one {expected}, as its trip count is, but it takes {found}"

@@ -1,12 +1,13 @@
 //! Names that tell where a loop lies: `_s1` for the second of siblings, `_r0` for an op's first region,
 //! `_d2` for the third loop of a nest.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use odessa::prelude::*;
 use odessa::text::Names;
 use odessa::traits::IsolatedFromAbove;
+use odessa::{Analyses, Analysis};
 
 use super::{CanonicalLoopOp, NewCliOp, TileOp};
 
@@ -19,7 +20,8 @@ pub(super) fn of_handle(op: NewCliOp, ir: &Ir, names: &mut Names) {
         }
         Some(loops) => names.set(handle, format_args!("intratile{}", definition.index - loops + 1)),
         None if definition.op.is::<CanonicalLoopOp>(ir) => {
-            names.set(handle, format_args!("canonloop{}", suffix(definition.op, ir)))
+            let suffix = suffix(definition.op, ir, names.analyses());
+            names.set(handle, format_args!("canonloop{suffix}"));
         }
         None => names.set(handle, "cli"),
     }
@@ -27,7 +29,8 @@ pub(super) fn of_handle(op: NewCliOp, ir: &Ir, names: &mut Names) {
 
 pub(super) fn of_induction_variable(op: CanonicalLoopOp, ir: &Ir, names: &mut Names) {
     if let Some(&counter) = op.body(ir).arguments(ir).first() {
-        names.set(counter, format_args!("iv{}", suffix(*op, ir)));
+        let suffix = suffix(*op, ir, names.analyses());
+        names.set(counter, format_args!("iv{suffix}"));
     }
 }
 
@@ -42,8 +45,8 @@ struct Level {
     depth: usize,
 }
 
-fn suffix(op: Op, ir: &Ir) -> String {
-    let levels = levels(op, ir);
+fn suffix(op: Op, ir: &Ir, analyses: &mut Analyses) -> String {
+    let levels = levels(op, ir, analyses);
     let (mut text, mut is_distinct) = (String::new(), true);
     for (at, level) in levels.iter().enumerate() {
         if let Some(region) = level.region {
@@ -64,19 +67,15 @@ fn suffix(op: Op, ir: &Ir) -> String {
     text
 }
 
-fn levels(op: Op, ir: &Ir) -> Vec<Level> {
+fn levels(op: Op, ir: &Ir, analyses: &mut Analyses) -> Vec<Level> {
     let path =
         std::iter::once(op).chain(op.ancestors(ir).take_while(|outer| !outer.has::<IsolatedFromAbove>(ir)));
     let path: Vec<(Op, Region)> = path.map_while(|op| Some((op, op.parent_region(ir)?))).collect();
     let mut loops_around = 0;
     let levels = path.into_iter().rev().map(|(op, region)| {
         let has_others = |parent: Op| parent.regions(ir).len() > 1 && !parent.has::<IsolatedFromAbove>(ir);
-        let containers: Vec<Op> = flow_order(region, ir)
-            .flat_map(|block| block.ops(ir))
-            .filter(|op| !op.regions(ir).is_empty())
-            .collect();
-        let sibling = (containers.len() > 1)
-            .then(|| containers.iter().position(|&other| other == op).unwrap_or(containers.len()));
+        let sibling =
+            region.parent(ir).and_then(|parent| analyses.get::<Siblings>(parent, ir).0.get(&op).copied());
         let region = region.parent(ir).is_some_and(has_others).then(|| region.position(ir));
         let depth = if region.is_some() || sibling.is_some() { 0 } else { loops_around };
         let is_loop = op.is::<CanonicalLoopOp>(ir);
@@ -84,6 +83,20 @@ fn levels(op: Op, ir: &Ir) -> Vec<Level> {
         Level { region, sibling, is_loop, depth }
     });
     levels.collect()
+}
+
+/// For each op with regions in a region that has several such, its position among them.
+struct Siblings(HashMap<Op, usize>);
+
+impl Analysis for Siblings {
+    fn compute(parent: Op, ir: &Ir) -> Siblings {
+        let containers = |&region: &Region| {
+            let ops = flow_order(region, ir).flat_map(|block| block.ops(ir));
+            ops.filter(|op| !op.regions(ir).is_empty()).collect::<Vec<_>>()
+        };
+        let lists = parent.regions(ir).iter().map(containers).filter(|list| list.len() > 1);
+        Siblings(lists.flat_map(|list| list.into_iter().zip(0..)).collect())
+    }
 }
 
 /// The reachable blocks in reverse post-order.

@@ -11,7 +11,7 @@ use odessa::traits::{
     NoRegionArguments, RecursiveMemoryEffects, RecursivelySpeculatable, SingleBlockImplicitTerminator,
 };
 
-use super::{BODY, Scf, YieldOp, print_result_list, terminator, types_of};
+use super::{BODY, Scf, YieldOp, print_result_list, terminator};
 
 /// Runs one region if a condition holds, and the other, if there is one, if not.
 ///
@@ -136,10 +136,10 @@ impl IndexSwitchOp {
         if let Some(twice) = cases.iter().find(|&case| !seen.insert(case)) {
             bail!("has the case {twice} twice");
         }
-        let expected = types_of(self.results(ir), ir);
+        let expected = ir.types_of(self.results(ir));
         for &region in self.regions(ir) {
             let last = terminator::<YieldOp>(region, "regions", ir)?;
-            let found = types_of(last.operands(ir), ir);
+            let found = ir.types_of(last.operands(ir));
             if found != expected {
                 return Err(error!("has the results {expected}, but a region yields {found}")
                     .note_at(last.location(ir), "here"));

@@ -69,7 +69,7 @@ impl ForOp {
     }
 
     fn infer(op: ForOpAdaptor, ir: &Ir) -> Result<Vec<Type>> {
-        Ok(super::types_of(op.init_args(), ir))
+        Ok(ir.types_of(op.init_args()))
     }
 
     fn check(self, ir: &Ir) -> Result {

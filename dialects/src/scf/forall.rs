@@ -9,7 +9,7 @@ use odessa::traits::{
     SingleBlock, SingleBlockImplicitTerminator,
 };
 
-use super::{BODY, Scf, check_arguments, print_result_list, types_of};
+use super::{BODY, Scf, check_arguments, print_result_list};
 
 /// An attribute that says which processing unit runs one dimension of an `scf.forall`.
 #[attr_trait]
@@ -97,14 +97,14 @@ impl ForallOp {
     }
 
     fn infer(op: ForallOpAdaptor, ir: &Ir) -> Result<Vec<Type>> {
-        Ok(types_of(op.outputs(), ir))
+        Ok(ir.types_of(op.outputs()))
     }
 
     fn check(self, ir: &Ir) -> Result {
         let (rank, outputs, results) =
             (self.static_lower_bounds(ir).len(), self.outputs(ir), self.results(ir).len());
         ensure!(outputs.len() == results, "has {} shared outputs, but {results} results", outputs.len());
-        check_arguments(self.body(ir), &[vec![Type::INDEX; rank], types_of(outputs, ir)].concat(), ir)?;
+        check_arguments(self.body(ir), &[vec![Type::INDEX; rank], ir.types_of(outputs)].concat(), ir)?;
         let mapped = self.mapping(ir).map_or(0, |mapping| mapping.len());
         ensure!(mapped == 0 || mapped == rank, "has {rank} dimensions, but a mapping for {mapped}");
         for (name, (statics, values)) in

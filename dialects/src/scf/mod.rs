@@ -66,13 +66,9 @@ fn print_arrow_results(p: &mut OpPrinter<'_>, op: Op) {
     p.optional_arrow_types(&types);
 }
 
-fn types_of(values: &[Value], ir: &Ir) -> Vec<Type> {
-    values.iter().map(|value| value.ty(ir)).collect()
-}
-
 /// Checks that `region` takes arguments of the `expected` types.
 fn check_arguments(region: Region, expected: &[Type], ir: &Ir) -> Result {
-    let found = types_of(region.arguments(ir), ir);
+    let found = ir.types_of(region.arguments(ir));
     ensure!(found == expected, "needs a body that takes {expected}, but it takes {found}");
     Ok(())
 }

@@ -7,7 +7,7 @@ use odessa::traits::{
     AutomaticAllocationScope, HasParent, RecursiveMemoryEffects, SingleBlockImplicitTerminator,
 };
 
-use super::{Scf, check_arguments, print_arrow_results, terminator, types_of};
+use super::{Scf, check_arguments, print_arrow_results, terminator};
 
 /// A nest of counted loops whose iterations may run in any order, or at once.
 ///
@@ -48,7 +48,7 @@ pub struct ParallelOp {
 
 impl ParallelOp {
     fn infer(op: ParallelOpAdaptor, ir: &Ir) -> Result<Vec<Type>> {
-        Ok(types_of(op.init_values(), ir))
+        Ok(ir.types_of(op.init_values()))
     }
 
     fn check(self, ir: &Ir) -> Result {
@@ -66,7 +66,7 @@ impl ParallelOp {
         }
         check_arguments(self.body(ir), &vec![Type::INDEX; rank], ir)?;
         let reduce = terminator::<ReduceOp>(self.body(ir), "body", ir)?;
-        let (results, reduced) = (types_of(self.results(ir), ir), types_of(reduce.operands(ir), ir));
+        let (results, reduced) = (ir.types_of(self.results(ir)), ir.types_of(reduce.operands(ir)));
         let (inits, reductions) = (self.init_values(ir).len(), reduce.reductions(ir).len());
         ensure!(
             results.len() == inits && inits == reductions,

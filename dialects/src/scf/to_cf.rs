@@ -8,7 +8,7 @@ use odessa::{Int, error};
 
 use super::{
     ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, ReduceOp, WhileOp,
-    YieldOp, terminator, types_of,
+    YieldOp, terminator,
 };
 use crate::arith::{AddIOp, CmpIOp, CmpIPredicate, ConstantOp, IndexCastOp};
 use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
@@ -65,7 +65,7 @@ fn entry(region: Region, ir: &Ir) -> Result<Block> {
 /// Gives `block` an argument for each result of `op`.
 fn receive_results(op: Op, block: Block, ir: &mut Ir) -> Vec<Value> {
     let location = op.location(ir);
-    types_of(op.results(ir), ir).into_iter().map(|ty| block.add_argument(ir, ty, location)).collect()
+    ir.types_of(op.results(ir)).into_iter().map(|ty| block.add_argument(ir, ty, location)).collect()
 }
 
 /// Moves the blocks of `region` before `exit`, with a branch to that for each yield, and gives the first.
@@ -202,7 +202,7 @@ fn replace_with_nest(
     mut carried: Vec<Value>,
     rw: &mut Rewriter,
 ) -> Rewrite {
-    let types = [vec![Type::INDEX], types_of(&carried, rw)].concat();
+    let types = [vec![Type::INDEX], rw.types_of(&carried)].concat();
     let (mut counters, mut innermost, mut results) = (Vec::new(), None::<YieldOp>, Vec::new());
     for ((&lower, &upper), &step) in lower.iter().zip(upper).zip(steps) {
         let level =

@@ -181,7 +181,7 @@ impl PadOp {
 fn check_element_region(op: Op, ir: &Ir) -> Result {
     let (&[region], &[result]) = (op.regions(ir), op.results(ir)) else { return Ok(()) };
     let (rank, element) = (shape_of(result, ir).len(), element_of(result, ir));
-    let arguments: Vec<Type> = region.arguments(ir).iter().map(|argument| argument.ty(ir)).collect();
+    let arguments = ir.types_of(region.arguments(ir));
     ensure!(
         arguments == vec![Type::INDEX; rank],
         "needs a region that takes {rank} indices, but it takes {arguments}"

@@ -1,6 +1,7 @@
 //! Creating ops. Every way goes through one check of shape, so a malformed op never exists.
 
 mod builder;
+mod create;
 mod inference;
 mod shape;
 mod state;

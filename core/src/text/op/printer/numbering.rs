@@ -7,7 +7,7 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::ir::{Analyses, Block, Ir, Op, Region, Value};
 use crate::text::op::hooks::NameHints;
 
 /// Takes the names that an op suggests for its results and for the arguments of its blocks.
@@ -17,9 +17,15 @@ use crate::text::op::hooks::NameHints;
 pub struct Names {
     text: Vec<u8>,
     hints: Vec<(Value, Range<usize>)>,
+    analyses: Analyses,
 }
 
 impl Names {
+    /// What is kept for the whole print, for names that depend on other ops.
+    pub fn analyses(&mut self) -> &mut Analyses {
+        &mut self.analyses
+    }
+
     /// Suggests `name` for `value`. It is mended if it is no valid name, and numbered if it is taken.
     pub fn set(&mut self, value: Value, name: impl std::fmt::Display) {
         let start = self.text.len();
