@@ -11,6 +11,7 @@ use crate::traits::{
 
 /// What an effect does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum EffectKind {
     /// It brings a part of the resource into being.
     Allocate,

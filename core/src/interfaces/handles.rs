@@ -11,6 +11,7 @@ use crate::{error, message};
 
 /// What a field declares with `#[field(handle = …)]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum HandleRole {
     /// The result is a new handle that stands for nothing yet.
     Allocates,

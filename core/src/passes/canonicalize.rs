@@ -9,6 +9,7 @@ use crate::rewrite::{Greedy, Patterns, reconcile_casts};
 ///
 /// It is also the set of the patterns that name no other.
 #[pass(name = "canonicalize")]
+#[non_exhaustive]
 pub struct Canonicalize {
     /// Fail after this many rewrites, in place of 10,000 and 20 for each op.
     pub max_rewrites: Option<usize>,
@@ -22,6 +23,7 @@ impl Pass for Canonicalize {
 
 /// Removes chains of unrealized casts that end in the types they start from, and unused ones.
 #[pass(name = "reconcile-unrealized-casts")]
+#[non_exhaustive]
 pub struct ReconcileUnrealizedCasts;
 
 impl Pass for ReconcileUnrealizedCasts {

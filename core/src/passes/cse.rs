@@ -14,6 +14,7 @@ use crate::traits::{Commutative, IsolatedFromAbove, RecursiveMemoryEffects, Term
 
 /// Replaces an op by an equal one that dominates it, and erases unused ops without effects.
 #[pass(name = "cse")]
+#[non_exhaustive]
 pub struct Cse;
 
 impl Pass for Cse {

@@ -9,6 +9,7 @@ use crate::traits::{IsolatedFromAbove, Terminator};
 
 /// Moves ops out of loops where they are speculatable, touch no memory and use nothing from the loop.
 #[pass(name = "loop-invariant-code-motion")]
+#[non_exhaustive]
 pub struct LoopInvariantCodeMotion;
 
 impl Pass for LoopInvariantCodeMotion {

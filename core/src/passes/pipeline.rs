@@ -18,7 +18,7 @@ pub(super) const ANY: &str = "any";
 ///
 /// let mut ir = Ir::new(&Context::new());
 /// let module = ir.parse("module @inner {}")?;
-/// Pipeline::new().pass(Canonicalize::default()).pass(Cse).run(*module, &mut ir)?;
+/// Pipeline::new().pass(Canonicalize::default()).pass(Cse::default()).run(*module, &mut ir)?;
 /// Pipeline::parse(&ir, "builtin.module(canonicalize, cse)")?.run(*module, &mut ir)?;
 /// # Ok::<(), Diagnostic>(())
 /// ```

@@ -14,6 +14,7 @@ use crate::traits::{ConstantLike, IsolatedFromAbove};
 
 /// Replaces values that are the same constant on every path that can be taken, across branches and loops.
 #[pass(name = "sccp")]
+#[non_exhaustive]
 pub struct Sccp;
 
 impl Pass for Sccp {

@@ -11,6 +11,7 @@ use crate::traits::SymbolTable;
 
 /// Erases the private symbols that no public one refers to, directly or through others.
 #[pass(name = "symbol-dce")]
+#[non_exhaustive]
 pub struct SymbolDce;
 
 impl Pass for SymbolDce {

@@ -12,6 +12,7 @@ pub struct ExternalResources {
 
 /// A value among [`ExternalResources`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ResourceValue {
     /// `true` or `false`
     Bool(bool),

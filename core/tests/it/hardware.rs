@@ -133,7 +133,7 @@ impl UnitOp {
         p.write(")");
         p.op_attrs_with_keyword(&["sym_name", "ports"]);
         p.write(" ");
-        p.region_with(self.body(ir), RegionStyle::UNLABELLED.without_implicit_terminator());
+        p.region(self.body(ir), RegionStyle::UNLABELLED.without_implicit_terminator());
     }
 }
 

@@ -233,7 +233,7 @@ impl GenericAtomicRmwOp {
         p.write(" : ");
         p.ty(self.memref(ir).ty(ir));
         p.write(" ");
-        p.region_with(self.atomic_body(ir), RegionStyle::FULL);
+        p.region(self.atomic_body(ir), RegionStyle::FULL);
         p.op_attrs(&[]);
     }
 }

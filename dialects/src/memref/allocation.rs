@@ -155,7 +155,7 @@ impl AllocaScopeOp {
             p.write(")");
         }
         p.write(" ");
-        p.region_with(self.body(ir), RegionStyle::UNLABELLED.without_implicit_terminator());
+        p.region(self.body(ir), RegionStyle::UNLABELLED.without_implicit_terminator());
         p.op_attrs(&[]);
     }
 }

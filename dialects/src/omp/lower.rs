@@ -18,6 +18,7 @@ const UNROLL_FACTOR: usize = 4;
 
 /// Applies `omp.tile` and `omp.unroll_heuristic`, and lowers each `omp.canonical_loop` to `scf.for`.
 #[pass(name = "lower-omp-loops")]
+#[non_exhaustive]
 pub struct LowerOmpLoops;
 
 impl Pass for LowerOmpLoops {

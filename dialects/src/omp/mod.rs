@@ -95,7 +95,7 @@ impl CanonicalLoopOp {
         p.write(" in range(");
         p.operand(self.trip_count(ir));
         p.write(") ");
-        p.region_with(self.body(ir), RegionStyle::UNLABELLED);
+        p.region(self.body(ir), RegionStyle::UNLABELLED);
         p.op_attrs(&[]);
     }
 }

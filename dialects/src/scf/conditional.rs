@@ -74,10 +74,10 @@ impl IfOp {
         p.operand(self.condition(ir));
         print_result_list(p, self.results(ir));
         p.write(" ");
-        p.region_with(self.then_region(ir), BODY);
+        p.region(self.then_region(ir), BODY);
         if !self.else_region(ir).is_empty(ir) {
             p.write(" else ");
-            p.region_with(self.else_region(ir), BODY);
+            p.region(self.else_region(ir), BODY);
         }
         p.op_attrs(&[]);
     }
@@ -180,7 +180,7 @@ impl Cases {
         for (value, &region) in values.into_iter().zip(regions) {
             p.newline();
             p.display(format_args!("case {value} "));
-            p.region_with(region, RegionStyle::FULL);
+            p.region(region, RegionStyle::FULL);
         }
     }
 }

@@ -46,7 +46,7 @@ impl ExecuteRegionOp {
         let ir = p.ir();
         print_arrow_results(p, *self);
         p.write(if self.no_inline(ir) { " no_inline " } else { " " });
-        p.region_with(self.region(ir), RegionStyle::UNLABELLED);
+        p.region(self.region(ir), RegionStyle::UNLABELLED);
         p.op_attrs(&["no_inline"]);
     }
 }

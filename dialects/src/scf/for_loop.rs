@@ -125,7 +125,7 @@ impl ForOp {
             p.ty(self.step(ir).ty(ir));
             p.write(" ");
         }
-        p.region_with(self.body(ir), BODY);
+        p.region(self.body(ir), BODY);
         p.op_attrs(&["unsignedCmp"]);
     }
 }

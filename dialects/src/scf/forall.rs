@@ -162,10 +162,7 @@ impl ForallOp {
         p.initializers(" shared_outs", self.carried_arguments(ir), self.outputs(ir));
         print_result_list(p, self.results(ir));
         p.write(" ");
-        p.region_with(
-            self.body(ir),
-            if self.results(ir).is_empty() { BODY } else { RegionStyle::UNLABELLED },
-        );
+        p.region(self.body(ir), if self.results(ir).is_empty() { BODY } else { RegionStyle::UNLABELLED });
         p.op_attrs(&["staticLowerBound", "staticUpperBound", "staticStep"]);
     }
 }

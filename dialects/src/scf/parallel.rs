@@ -112,7 +112,7 @@ impl ParallelOp {
         }
         print_arrow_results(p, *self);
         p.write(" ");
-        p.region_with(self.body(ir), RegionStyle::UNLABELLED);
+        p.region(self.body(ir), RegionStyle::UNLABELLED);
         p.op_attrs(&[]);
     }
 }

@@ -15,6 +15,7 @@ use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
 
 /// Lowers the loops and conditions of scf to the branches of cf.
 #[pass(name = "convert-scf-to-cf")]
+#[non_exhaustive]
 pub struct ConvertScfToCf;
 
 impl Pass for ConvertScfToCf {

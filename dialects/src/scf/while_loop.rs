@@ -68,9 +68,9 @@ impl WhileOp {
         p.write(" : ");
         p.functional_type(self.inits(ir), self.results(ir));
         p.write(" ");
-        p.region_with(self.before(ir), RegionStyle::UNLABELLED);
+        p.region(self.before(ir), RegionStyle::UNLABELLED);
         p.write(" do ");
-        p.region_with(self.after(ir), RegionStyle::FULL);
+        p.region(self.after(ir), RegionStyle::FULL);
         p.op_attrs_with_keyword(&[]);
     }
 }

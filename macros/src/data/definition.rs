@@ -33,7 +33,7 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
     let ir_name = data.name.as_ref().map(syn::LitStr::value).unwrap_or_default();
     let params = data.params.iter().map(|Param { name, doc, ty, .. }| {
         let ty = spelling(ty);
-        quote!(#rt::ParamDef { name: #name, doc: #doc, rust_type: #ty })
+        quote!(#rt::ParamDef { __non_exhaustive: (), name: #name, doc: #doc, rust_type: #ty })
     });
     let format = option_tokens(data.format.as_ref().map(|source| source.one_line()));
     let (place, traits) = (source_place(rt), chain::run_for_table(rt, subject, name, &data.traits));

@@ -189,10 +189,11 @@ fn table(rt: &TokenStream, name: &Ident, cases: &[Case], separator: Option<&str>
         // The empty set needs a spelling.
         cases.insert(0, (if cases.iter().any(|&(keyword, _)| keyword == "none") { "" } else { "none" }, 0));
     }
-    let cases =
-        cases.iter().map(|(keyword, value)| quote!(#rt::EnumCase { keyword: #keyword, value: #value }));
+    let cases = cases.iter().map(
+        |(keyword, value)| quote!(#rt::EnumCase { __non_exhaustive: (), keyword: #keyword, value: #value }),
+    );
     let (name, separator) = (plain_name(name), option_tokens(separator));
-    quote!(#rt::EnumDef { name: #name, cases: &[#(#cases),*], separator: #separator })
+    quote!(#rt::EnumDef { __non_exhaustive: (), name: #name, cases: &[#(#cases),*], separator: #separator })
 }
 
 fn dialect_attribute(mut data: Data, errors: &mut Errors) -> TokenStream {

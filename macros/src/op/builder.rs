@@ -85,16 +85,6 @@ pub fn expand(op: &Op) -> TokenStream {
             fn __state(&mut self) -> &mut #rt::OpState<'a> {
                 &mut self.0
             }
-            #[inline]
-            fn __wrap(op: #rt::Op) -> #name {
-                #name(op)
-            }
-        }
-        impl<'a> ::core::convert::From<#builder<'a>> for #rt::OpState<'a> {
-            #[inline]
-            fn from(builder: #builder<'a>) -> Self {
-                builder.0
-            }
         }
     }
 }

@@ -202,10 +202,11 @@ fn attr_field(op: &Op, field: &Field) -> TokenStream {
         let (write, owned) =
             (field.constraint_item(rt, quote!(write)), field.constraint_item(rt, quote!(Owned)));
         let value = default_value(rt, value, &op.item.name, &owned, &quote!(__cx));
-        quote!(#rt::AttrDefault { make: |__cx| #write(__cx, #value?), stored: #is_stored })
+        quote!(#rt::AttrDefault { __non_exhaustive: (), make: |__cx| #write(__cx, #value?), stored: #is_stored })
     }));
     quote! {
         #rt::AttrField {
+            __non_exhaustive: (),
             name: #name,
             doc: #doc,
             optional: #optional,
@@ -254,13 +255,13 @@ fn region_field(op: &Op, field: &Field) -> TokenStream {
             quote!(#rt::Count { min: #min, max: #max })
         },
     );
-    quote!(#rt::RegionField { name: #name, doc: #doc, variadic: #variadic, blocks: #blocks, graph: #graph })
+    quote!(#rt::RegionField { __non_exhaustive: (), name: #name, doc: #doc, variadic: #variadic, blocks: #blocks, graph: #graph })
 }
 
 fn successor_field(op: &Op, field: &Field) -> TokenStream {
     let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
     let variadic = field.shape.arity == Arity::Variadic;
-    quote!(#rt::SuccessorField { name: #name, doc: #doc, variadic: #variadic })
+    quote!(#rt::SuccessorField { __non_exhaustive: (), name: #name, doc: #doc, variadic: #variadic })
 }
 
 fn relation(op: &Op, index: usize, relation: &Relation) -> Option<TokenStream> {
@@ -276,5 +277,7 @@ fn relation(op: &Op, index: usize, relation: &Relation) -> Option<TokenStream> {
             quote!(Computed(#name, |cx, ty| #rt::TypeFunction::call((cx, ty), #function)))
         }
     };
-    Some(quote!(#rt::Relation { field: #field, source: #source, kind: #rt::RelationKind::#kind }))
+    Some(
+        quote!(#rt::Relation { __non_exhaustive: (), field: #field, source: #source, kind: #rt::RelationKind::#kind }),
+    )
 }

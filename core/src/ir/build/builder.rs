@@ -2,18 +2,15 @@
 
 use super::OpState;
 use super::state::Step;
-use crate::ir::{Attribute, InsertPoint, Ir, Location, Mapping, Name, Op, Result, Value};
+use crate::ir::{Attribute, InsertPoint, Ir, Location, Mapping, Name, Op, OpKind, Result, Value};
 
 /// What [`Builder::create`] takes: an op's typed builder, or an [`OpState`].
 pub trait Build<'a>: Sized {
     /// The handle of the new op.
-    type Op;
+    type Op: Created;
 
     #[doc(hidden)]
     fn __state(&mut self) -> &mut OpState<'a>;
-
-    #[doc(hidden)]
-    fn __wrap(op: Op) -> Self::Op;
 
     /// Sets the location, in place of the builder's or the caller's.
     #[must_use]
@@ -36,9 +33,29 @@ impl<'a> Build<'a> for OpState<'a> {
     fn __state(&mut self) -> &mut OpState<'a> {
         self
     }
+}
 
-    fn __wrap(op: Op) -> Op {
+impl<'a, B: Build<'a, Op: OpKind>> From<B> for OpState<'a> {
+    fn from(mut builder: B) -> Self {
+        std::mem::replace(builder.__state(), OpState::new(B::Op::def()))
+    }
+}
+
+/// The handle of a new op.
+#[doc(hidden)]
+pub trait Created {
+    fn from_new(op: Op) -> Self;
+}
+
+impl Created for Op {
+    fn from_new(op: Op) -> Op {
         op
+    }
+}
+
+impl<T: OpKind> Created for T {
+    fn from_new(op: Op) -> T {
+        T::__wrap(op)
     }
 }
 
@@ -80,7 +97,7 @@ impl<'ir> Builder<'ir> {
     #[track_caller]
     #[inline]
     pub fn create<'a, B: Build<'a>>(&mut self, mut op: B) -> Result<B::Op> {
-        self.create_from(op.__state()).map(B::__wrap)
+        self.create_from(op.__state()).map(Created::from_new)
     }
 
     /// Creates an op of one result, as [`Builder::create`] does, and returns the result.

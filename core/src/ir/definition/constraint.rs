@@ -112,6 +112,8 @@ pub struct EnumDef {
     pub cases: &'static [EnumCase],
     /// For bit flags, what is printed between them.
     pub separator: Option<&'static str>,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// A case of an enum.
@@ -120,6 +122,8 @@ pub struct EnumCase {
     pub keyword: &'static str,
     /// Its number.
     pub value: u64,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// A [`TypeConstraint`] as data.

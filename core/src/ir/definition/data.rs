@@ -37,6 +37,8 @@ pub struct ParamDef {
     pub doc: &'static str,
     /// Its Rust type, as written.
     pub rust_type: &'static str,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// The hook of an attribute that is an enum.

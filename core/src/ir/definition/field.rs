@@ -5,6 +5,7 @@ use crate::ir::{Attribute, Context, Result, Type};
 
 /// How many values a field holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Arity {
     /// Exactly one.
     Single,
@@ -47,6 +48,8 @@ pub struct AttrField {
     pub constraint: AttrConstraintDef,
     /// What stands in where it is left out.
     pub default: Option<AttrDefault>,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// The default of an attribute.
@@ -56,6 +59,8 @@ pub struct AttrDefault {
     pub make: fn(&Context) -> Result<Attribute>,
     /// Whether it is stored when the op is created, or only supplied on reading.
     pub stored: bool,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// An inclusive range of counts.
@@ -101,6 +106,8 @@ pub struct RegionField {
     pub blocks: Count,
     /// Whether it is a graph region, where a value may be used before its definition.
     pub graph: bool,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// A successor field.
@@ -112,10 +119,13 @@ pub struct SuccessorField {
     pub doc: &'static str,
     /// Whether it holds all the remaining successors.
     pub variadic: bool,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// A field that has a type, by its position among the fields of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FieldRef {
     /// An operand field.
     Operand(usize),
@@ -134,6 +144,8 @@ pub struct Relation {
     pub source: FieldRef,
     /// The rule.
     pub kind: RelationKind,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// How two fields' types are tied.
@@ -152,6 +164,7 @@ pub enum RelationKind {
 
 /// What the function of a `computed` relation gives.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Computed {
     /// The function does not apply to the source's type.
     Nothing,

@@ -1,10 +1,13 @@
 //! The static tables that the macros emit, and that everything else interprets.
 //!
+//! Only the macros make them. Each has a hidden field, or is `non_exhaustive`, so that it can gain fields.
+//!
 //! Tables name each other by function pointer, since a loop and its terminator name each other.
 //! What a higher floor needs (syntax, folding, effects) rides along as `hooks` and `marks`, found by type.
 
 mod constraint;
 mod data;
+mod debug;
 mod dialect;
 mod field;
 mod op;
@@ -31,6 +34,7 @@ pub use traits::{
 };
 
 /// Static data that the floor which owns its type finds by downcasting.
+#[doc(hidden)]
 pub type Hook = &'static (dyn Any + Send + Sync);
 
 pub(crate) fn find_hook<T: Any>(hooks: &[Hook]) -> Option<&'static T> {

@@ -184,4 +184,5 @@ impl OpDef {
 
 /// The data of a trait whose regions end in this op where the syntax or a builder leaves it out.
 #[derive(Clone, Copy)]
+#[doc(hidden)]
 pub struct ImplicitTerminator(pub fn() -> &'static OpDef);

@@ -69,6 +69,7 @@ impl<I: ?Sized> std::ops::Deref for Dyn<I> {
 
 /// The fields that a trait gives one type, for formats and builders. The trait's verifier enforces it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Implied {
     /// None.
     Nothing,

@@ -40,6 +40,7 @@ macro_rules! builtin {
             }
         }
         builtin!(@kind $name $kind $mnemonic [$($doc)*] [$($crate::ir::ParamDef {
+            __non_exhaustive: (),
             name: stringify!($field),
             doc: concat!($($field_doc, "\n"),*).trim_ascii(),
             rust_type: stringify!($ty),

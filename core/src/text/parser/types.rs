@@ -77,7 +77,7 @@ impl Parser<'_> {
     }
 
     /// Reads sizes that each end in `x`, as in `4x?x`. There may be none.
-    pub fn dimensions(&mut self) -> Result<Vec<Dim>> {
+    pub fn dimensions_with_x(&mut self) -> Result<Vec<Dim>> {
         let mut shape = Vec::new();
         while let Some((size, end)) = self.peek_dimension()? {
             shape.push(size);
@@ -199,7 +199,7 @@ impl Parser<'_> {
         if self.at(TokenKind::Star) {
             self.expect_x_after(self.token.end).map(|()| None)
         } else {
-            self.dimensions().map(Some)
+            self.dimensions_with_x().map(Some)
         }
     }
 

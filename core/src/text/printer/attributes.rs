@@ -26,7 +26,7 @@ impl Printer<'_> {
     }
 
     /// Writes `{name = value, flag}`.
-    pub fn dict(&mut self, entries: impl IntoIterator<Item = NamedAttr>) {
+    pub fn attr_dict(&mut self, entries: impl IntoIterator<Item = NamedAttr>) {
         self.write("{");
         self.list(entries, Self::named_attr);
         self.write("}");
@@ -81,7 +81,7 @@ impl Printer<'_> {
             self.list(elements, |p, &element| p.attribute_eliding(element, Elide::Defaults));
             self.write("]");
         } else if let Some(DictionaryAttr { entries }) = attr.get(cx) {
-            self.dict(entries.iter().copied());
+            self.attr_dict(entries.iter().copied());
         } else if let Some(SymbolRefAttr { root, nested }) = attr.get(cx) {
             self.symbol_name(root.text(cx));
             for name in nested {

@@ -44,7 +44,7 @@ impl Printer<'_> {
     }
 
     /// Writes sizes that each end in `x`, as in `4x?x`.
-    pub fn dimensions(&mut self, shape: &[Dim]) {
+    pub fn dimensions_with_x(&mut self, shape: &[Dim]) {
         for &size in shape {
             self.dimension(size);
             self.write("x");
@@ -54,7 +54,7 @@ impl Printer<'_> {
     /// Writes sizes with `x` between them, as in `4x?`.
     pub fn dimension_list(&mut self, shape: &[Dim]) {
         if let Some((&last, others)) = shape.split_last() {
-            self.dimensions(others);
+            self.dimensions_with_x(others);
             self.dimension(last);
         }
     }
@@ -121,7 +121,7 @@ impl Printer<'_> {
         let cx = self.cx;
         self.write(if ty.is_tensor(cx) { "tensor<" } else { "memref<" });
         match ty.shape(cx) {
-            Some(shape) => self.dimensions(shape),
+            Some(shape) => self.dimensions_with_x(shape),
             None => self.write("*x"),
         }
         self.ty(element);

@@ -26,6 +26,7 @@ const SPLIT_MARKER: &str = "// -----";
 
 /// How a run of the tool ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Exit {
     /// Status 0.
     Success = 0,

@@ -271,7 +271,7 @@ impl Printing<'_> {
         } else {
             RegionStyle::FULL
         };
-        p.list(regions, |p, &region| p.region_with(region, style));
+        p.list(regions, |p, &region| p.region(region, style));
     }
 
     fn unbound(&self) -> impl Iterator<Item = crate::text::op::properties::Property> {

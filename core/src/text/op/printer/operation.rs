@@ -123,7 +123,7 @@ impl OpPrinter<'_> {
 
     fn generic_regions(&mut self, op: Op) {
         let outer_default = self.default_dialect.take();
-        self.list(op.regions(self.ir), |p, &region| p.region_with(region, RegionStyle::FULL));
+        self.list(op.regions(self.ir), |p, &region| p.region(region, RegionStyle::FULL));
         self.default_dialect = outer_default;
     }
 }

@@ -41,7 +41,7 @@ impl RegionStyle {
 
 impl OpPrinter<'_> {
     /// Writes `{ … }`.
-    pub fn region_with(&mut self, region: Region, style: RegionStyle) {
+    pub fn region(&mut self, region: Region, style: RegionStyle) {
         if self.gave_up {
             return;
         }
@@ -62,7 +62,7 @@ impl OpPrinter<'_> {
         // As in MLIR, these use an alias that there is, but ask for none.
         if !attrs.is_empty() && !self.is_collecting() {
             self.write(" ");
-            self.dict(attrs.iter().copied());
+            self.attr_dict(attrs.iter().copied());
         }
         self.argument_location(argument.location(ir));
     }

@@ -94,7 +94,7 @@ impl FunctionSyntax {
         p.op_attrs_with_keyword(&SPELLED);
         if !body.is_empty(ir) {
             p.write(" ");
-            p.region_with(body, RegionStyle::UNLABELLED);
+            p.region(body, RegionStyle::UNLABELLED);
         }
     }
 }
@@ -107,7 +107,7 @@ fn print_typed(p: &mut OpPrinter<'_>, ty: Type, attrs: &[NamedAttr]) {
     p.ty(ty);
     if !attrs.is_empty() {
         p.write(" ");
-        p.dict(attrs.iter().copied());
+        p.attr_dict(attrs.iter().copied());
     }
 }
 
