@@ -1,7 +1,7 @@
 //! Arithmetic modulo a number.
 
 use odessa::prelude::*;
-use odessa_dialects::arith::{self, Arith};
+use odessa_dialects::arith::Arith;
 
 /// Arithmetic modulo a number.
 #[dialect(name = "zmod", depends = [Arith])]
@@ -92,6 +92,7 @@ fn square_and_multiply(op: PowOp, rw: &mut Rewriter) -> Rewrite {
 }
 
 use odessa::rewrite::{Conversion, Patterns, TypeConverter};
+use odessa_dialects::arith;
 
 /// Lowers `zmod` to `arith`. Run `--canonicalize` first, which takes powers apart.
 #[pass(name = "lower-zmod")]

@@ -1,45 +1,52 @@
 //! Finding symbols by name.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
 
-use crate::ir::{Analyses, Analysis, Ir, Name, Op, SymbolRefAttr, Text};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::ir::{Analyses, Analysis, Ir, Op, SymbolRefAttr, Text};
 use crate::traits::SymbolTable;
 
 /// The symbols that one [`SymbolTable`] op holds.
 pub struct Symbols {
-    by_name: FxHashMap<Name, Op>,
+    /// Each symbol with the hash of its name.
+    by_name: HashTable<(u64, Op)>,
 }
 
 impl Analysis for Symbols {
     fn compute(table: Op, ir: &Ir) -> Symbols {
-        let mut by_name = FxHashMap::default();
+        let mut symbols = Symbols { by_name: HashTable::new() };
         for op in table.regions(ir).iter().flat_map(|region| region.ops(ir)) {
-            if let Some(name) = op.symbol_name(ir) {
-                by_name.entry(Name::new(ir, name)).or_insert(op);
+            if let Some(name) = op.symbol_name(ir).filter(|name| symbols.get(name, ir).is_none()) {
+                let hash = FxBuildHasher.hash_one(name.as_bytes());
+                symbols.by_name.insert_unique(hash, (hash, op), |&(hash, _)| hash);
             }
         }
-        Symbols { by_name }
+        symbols
     }
 }
 
 impl Symbols {
     /// The symbol of that name.
-    pub fn get(&self, name: Name) -> Option<Op> {
-        self.by_name.get(&name).copied()
+    pub fn get(&self, name: &Text, ir: &Ir) -> Option<Op> {
+        let hash = FxBuildHasher.hash_one(name.as_bytes());
+        let found = self.by_name.find(hash, |&(other, op)| other == hash && op.symbol_name(ir) == Some(name));
+        found.map(|&(_, op)| op)
     }
 }
 
 impl Analyses {
     /// The symbol `name` in the table nearest to `from`.
     pub fn symbol(&mut self, from: Op, name: &Text, ir: &Ir) -> Option<Op> {
-        self.get::<Symbols>(from.symbol_table(ir)?, ir).get(Name::new(ir, name))
+        self.get::<Symbols>(from.symbol_table(ir)?, ir).get(name, ir)
     }
 
     /// The symbol that `reference` names, starting in the table nearest to `from`.
     pub fn resolve(&mut self, from: Op, reference: &SymbolRefAttr, ir: &Ir) -> Option<Op> {
         let mut path = std::iter::once(&reference.root).chain(&reference.nested);
         path.try_fold(from.symbol_table(ir)?, |table, &name| {
-            table.has::<SymbolTable>(ir).then(|| self.get::<Symbols>(table, ir).get(name))?
+            table.has::<SymbolTable>(ir).then(|| self.get::<Symbols>(table, ir).get(name.text(ir), ir))?
         })
     }
 }

@@ -44,6 +44,7 @@ impl Dyn<dyn Function> {
     }
 }
 
+#[inline]
 fn builtin_signature(op: Op, ir: &Ir) -> Option<&FunctionType> {
     op.attr(ir, "function_type")?.as_type(ir)?.get(ir)
 }
@@ -54,12 +55,20 @@ fn dictionary_at<'a>(op: Op, list: &str, index: usize, ir: &'a Ir) -> Option<&'a
 
 fn verify_function(function: Dyn<dyn Function>, ir: &Ir) -> Result {
     let (op, inputs) = (*function, function.inputs(ir));
-    verify_attr_list(op, ("arg_attrs", "argument"), inputs.len(), ir, |owner, index, attr| {
-        owner.verify_argument_attribute(op, index, attr, ir)
-    })?;
-    verify_attr_list(op, ("res_attrs", "result"), function.outputs(ir).len(), ir, |owner, index, attr| {
-        owner.verify_result_attribute(op, index, attr, ir)
-    })?;
+    verify_attr_list(
+        op,
+        ("arg_attrs", "argument"),
+        || inputs.len(),
+        ir,
+        |owner, index, attr| owner.verify_argument_attribute(op, index, attr, ir),
+    )?;
+    verify_attr_list(
+        op,
+        ("res_attrs", "result"),
+        || function.outputs(ir).len(),
+        ir,
+        |owner, index, attr| owner.verify_result_attribute(op, index, attr, ir),
+    )?;
     let Some(entry) = op.regions(ir).first().and_then(|body| body.entry(ir)) else { return Ok(()) };
     ensure!(
         entry.argument_types(ir).eq(inputs.iter().copied()),
@@ -72,13 +81,14 @@ fn verify_function(function: Dyn<dyn Function>, ir: &Ir) -> Result {
 fn verify_attr_list(
     op: Op,
     (list, what): (&str, &str),
-    count: usize,
+    count: impl Fn() -> usize,
     ir: &Ir,
     ask_dialect: impl Fn(&dyn VerifyAttribute, usize, NamedAttr) -> Result,
 ) -> Result {
     let Some(found) = op.attr(ir, list).and_then(|attr| attr.as_array(ir)).map(<[_]>::len) else {
         return Ok(());
     };
+    let count = count();
     ensure!(found == count, "'{list}' must have one element for each {what}: {count}, not {found}");
     for index in 0..count {
         let Some(attrs) = dictionary_at(op, list, index, ir) else {

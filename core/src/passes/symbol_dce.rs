@@ -107,7 +107,7 @@ impl Liveness {
         let mut path = Vec::new();
         for &name in std::iter::once(&reference.root).chain(&reference.nested) {
             let symbols = table.op.has::<SymbolTable>(ir).then(|| self.analyses.get::<Symbols>(table.op, ir));
-            let Some(op) = symbols.and_then(|symbols| symbols.get(name)) else { return };
+            let Some(op) = symbols.and_then(|symbols| symbols.get(name.text(ir), ir)) else { return };
             path.push((op, table));
             table = Table { op, is_hidden: table.is_hidden || is_private(op, ir) };
         }

@@ -41,11 +41,14 @@ struct Verifier<'a> {
     doubtful: Vec<Op>,
     /// Whether this is the only thread at work, and so may start others.
     is_alone: bool,
+    /// Whether any dialect verifies discardable attributes.
+    checks_attributes: bool,
 }
 
 impl<'a> Verifier<'a> {
     fn new(ir: &'a Ir, is_alone: bool) -> Self {
-        Verifier { ir, readers: Vec::new(), doubtful: Vec::new(), is_alone }
+        let checks_attributes = ir.dialects().iter().any(|dialect| dialect.has::<dyn VerifyAttribute>());
+        Verifier { ir, readers: Vec::new(), doubtful: Vec::new(), is_alone, checks_attributes }
     }
 
     /// Stages 1 to 7 of an op that is isolated from above, or is the root.
@@ -86,7 +89,9 @@ impl<'a> Verifier<'a> {
         let ir = self.ir;
         let plan = op.def(ir).map(Plan::of);
         let blame = |error| op.blame(ir, error);
-        verify_dialect_attributes(op, ir).map_err(blame)?;
+        if self.checks_attributes {
+            verify_dialect_attributes(op, ir).map_err(blame)?;
+        }
         if let Some(plan) = plan {
             plan.before_nested(op, ir).map_err(blame)?;
         }

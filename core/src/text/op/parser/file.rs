@@ -43,6 +43,7 @@ impl Ir {
                 results: Default::default(),
                 attrs: Vec::new(),
             },
+            generic_names: Default::default(),
             deferred: Vec::new(),
         };
         let module = parser.file(Location::file(&cx, Name::new(&cx, source.name()), 0, 0));

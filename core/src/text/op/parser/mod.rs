@@ -12,7 +12,7 @@ pub use values::UnresolvedOperand;
 
 use smallvec::SmallVec;
 
-use crate::ir::{DialectDef, Ir, Location, NamedAttr, OpDef, OpState, Result};
+use crate::ir::{DialectDef, DictionaryAttr, Ir, Location, NamedAttr, OpDef, OpName, OpState, Result};
 use crate::text::{DeferredLocation, Parser};
 use operation::Located;
 use scopes::{BlockScope, ValueScopes};
@@ -27,6 +27,8 @@ pub struct OpParser<'a> {
     blocks: Vec<BlockScope<'a>>,
     default_dialect: Option<&'static DialectDef>,
     current: Current<'a>,
+    /// The quoted op names that have been looked up.
+    generic_names: rustc_hash::FxHashMap<&'a str, OpName>,
     /// What is located by an alias that comes further down.
     deferred: Vec<(Located, DeferredLocation)>,
 }
@@ -76,8 +78,9 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub fn op_attrs(&mut self) -> Result {
         if self.peek("{") {
-            let attrs = self.parser.attr_dict()?;
-            self.current.attrs.extend(attrs);
+            // As an attribute, a dictionary that recurs is parsed only once.
+            let dictionary = self.parser.attribute()?.get::<DictionaryAttr>(self.parser.context());
+            self.current.attrs.extend(dictionary.iter().flat_map(|dictionary| &dictionary.entries));
         }
         Ok(())
     }

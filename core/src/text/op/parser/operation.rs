@@ -197,7 +197,12 @@ impl<'a> OpParser<'a> {
     }
 
     fn generic_op_name(&mut self) -> Result<OpName> {
-        let (bytes, cx) = (lexer::unquote(self.spelling()), self.context());
+        let spelling = self.spelling();
+        if let Some(&name) = self.generic_names.get(spelling) {
+            self.advance();
+            return Ok(name);
+        }
+        let (bytes, cx) = (lexer::unquote(spelling), self.context());
         let registered = std::str::from_utf8(&bytes).ok().and_then(|name| cx.op(name));
         let name = match registered {
             Some(def) => OpName::Registered(def.info()),
@@ -205,6 +210,7 @@ impl<'a> OpParser<'a> {
                 self.unregistered_name(&bytes).map_err(|error| error.at(self.current.location))?,
             ),
         };
+        self.generic_names.insert(spelling, name);
         self.advance();
         Ok(name)
     }
