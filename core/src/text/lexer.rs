@@ -149,7 +149,22 @@ pub(crate) fn is_bare_name(name: &[u8]) -> bool {
 }
 
 /// The first token at or after `from`.
+#[inline]
 pub(crate) fn token_at(text: &[u8], from: usize) -> Token {
+    // Half of all tokens are one of these, after at most one space.
+    let start = from + usize::from(text.get(from) == Some(&b' '));
+    let kind = match text.get(start) {
+        Some(b',') => TokenKind::Comma,
+        Some(b':') => TokenKind::Colon,
+        Some(b'=') => TokenKind::Equal,
+        Some(b'(') => TokenKind::LParen,
+        Some(b')') => TokenKind::RParen,
+        _ => return any_token_at(text, start),
+    };
+    Token { kind, start, end: start + 1 }
+}
+
+fn any_token_at(text: &[u8], from: usize) -> Token {
     let mut start = skip(text, from, SPACE);
     while text.get(start) == Some(&b'/') && text.get(start + 1) == Some(&b'/') {
         let line = memchr::memchr2(b'\n', b'\r', &text[start..]);

@@ -24,6 +24,9 @@ pub struct Tensorizable;
 pub struct ElementwiseMappable;
 
 fn verify_elementwise(op: Op, ir: &Ir) -> Result {
+    if op.operands(ir).iter().chain(op.results(ir)).all(|value| !value.ty(ir).is_shaped(ir)) {
+        return Ok(());
+    }
     let is_container = |ty: &Type| ty.is_shaped(ir) && !ty.is_memref(ir);
     let mut containers = op.operand_types(ir).chain(op.result_types(ir)).filter(is_container);
     let Some(first) = containers.next() else { return Ok(()) };

@@ -21,11 +21,7 @@ pub(super) fn verify(op: Op, ir: &Ir) -> Result {
                 "region '{}' must have {} block{}, but has {}",
                 field.name,
                 field.blocks,
-                if field.blocks.max == 1 || field.blocks.min == 1 && field.blocks.max == usize::MAX {
-                    ""
-                } else {
-                    "s"
-                },
+                field.blocks.plural(),
                 region.blocks(ir).count()
             );
         }

@@ -145,7 +145,10 @@ impl<'ir> Builder<'ir> {
         }
         let checkpoint = self.ir.checkpoint();
         let op = state.create(self.ir, self.location).inspect_err(|_| self.ir.roll_back(checkpoint))?;
-        self.insert(op);
+        match self.point {
+            InsertPoint::End(block) => op.append_to(self.ir, block),
+            _ => self.insert(op),
+        }
         Ok(op)
     }
 

@@ -139,13 +139,29 @@ fn check_count(found: usize, fields: usize, variadic: bool, kind: &str) -> Resul
 
 #[inline]
 fn expect_count(found: usize, expected: Count, kind: &str) -> Result {
-    let plural = if expected.max == 1 || expected.min == 1 && expected.max == usize::MAX { "" } else { "s" };
-    ensure!(expected.contains(found), "requires {expected} {kind}{plural}, but has {found}");
-    Ok(())
+    if expected.contains(found) { Ok(()) } else { Err(wrong_count(found, expected, kind)) }
+}
+
+#[cold]
+fn wrong_count(found: usize, expected: Count, kind: &str) -> crate::ir::Diagnostic {
+    crate::error!("requires {expected} {kind}{}, but has {found}", expected.plural())
 }
 
 #[inline]
 fn check_fields<T>(
+    given: &Fields<T>,
+    fields: &[ValueField],
+    layout: Layout,
+    kind: &str,
+    attr: &str,
+) -> Result {
+    if given.sizes.is_empty() && layout == Layout::Fixed && given.items.len() == fields.len() {
+        return Ok(());
+    }
+    check_each_field(given, fields, layout, kind, attr)
+}
+
+fn check_each_field<T>(
     given: &Fields<T>,
     fields: &[ValueField],
     layout: Layout,

@@ -76,6 +76,11 @@ impl Count {
     /// Any count.
     pub const ANY: Count = Count { min: 0, max: usize::MAX };
 
+    /// The ending of a noun after this count.
+    pub(crate) fn plural(self) -> &'static str {
+        if self.max == 1 || self.min == 1 && self.max == usize::MAX { "" } else { "s" }
+    }
+
     /// Whether `count` is in the range.
     pub fn contains(self, count: usize) -> bool {
         (self.min..=self.max).contains(&count)
