@@ -12,4 +12,5 @@ mod round_trips;
 fn mlir_files() {
     odessa::tools::test_mlir_folder("tests/mlir");
 }
+mod loop_mapping;
 mod tutorial;
