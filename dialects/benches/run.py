@@ -27,10 +27,12 @@ def chain(count):
 
 
 def every_op(form):
-    """The dialects' round-trip files, as MLIR prints them, but for those that define aliases."""
+    """The dialects' round-trip cases, reprinted, but for those with a name, aliases or resources, which can't be repeated."""
     files = sorted((HERE.parent / "tests/mlir").glob("*/ops.mlir"))
-    texts = [subprocess.check_output([OURS, "--allow-unregistered-dialect", *form, file], text=True) for file in files]
-    return lambda n: "".join(text for text in texts if text[0] not in "#!" and "{-#" not in text) * (n // 400)
+    command = [OURS, "--allow-unregistered-dialect", "--split-input-file", *form]
+    modules = [part for file in files for part in subprocess.check_output([*command, file], text=True).split("// -----\n")]
+    text = "".join(module for module in modules if module.startswith(("module {", '"builtin.module"() ({')) and "{-#" not in module)
+    return lambda n: text * (n // text.count("\n"))
 
 
 def weights(n):
