@@ -1,12 +1,12 @@
 //! Ops that give the same buffer another type.
 
 use odessa::constraints::AnyRankMemRefOf;
-use odessa::interfaces::{Cast, Constants, Slice, View};
+use odessa::interfaces::{Cast, Slice, View};
 use odessa::prelude::*;
 use odessa::text::DynamicIndexList;
 use odessa::{Dim, MemRefType};
 
-use super::{MemRef, StridedMemRef, check_same_space, strides_of};
+use super::{DimOp, MemRef, StridedMemRef, check_same_space, strides_of};
 use crate::shared::shapes::{dims, shape_of, slice_op};
 
 /// The same buffer under a type that says more, or less, of its shape and layout.
@@ -27,13 +27,7 @@ pub struct CastOp {
     dest: OpResult<AnyRankMemRefOf>,
 }
 
-impl CastOp {
-    /// A cast back to the type before the last one.
-    fn folded(self, _: Constants<Self>, ir: &Ir) -> Option<Value> {
-        let original = self.source(ir).defined_by::<CastOp>(ir)?.source(ir);
-        (original.ty(ir) == self.dest(ir).ty(ir)).then_some(original)
-    }
-}
+crate::shared::casts::see_through_casts!(CastOp, DimOp);
 
 impl Cast for CastOp {
     fn can_cast(&self, cx: &Context, from: &[Type], to: &[Type]) -> bool {

@@ -7,7 +7,7 @@ use odessa::prelude::*;
 use odessa::traits::NoMemoryEffect;
 
 use super::{AllocOp, AllocaOp, CastOp, MemRef, StridedMemRef, ViewOp};
-use crate::shared::shapes::{dim_speculatability, element_of, fold_rank, fold_result, shape_of, size_of};
+use crate::shared::shapes::{dim_speculatability, element_of, fold_dim, fold_rank, shape_of};
 
 /// The size of one dimension. Asking for one that is not there is undefined.
 ///
@@ -33,9 +33,7 @@ impl DimOp {
     fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
         let source = self.source(ir);
         let uncast = source.defined_by::<CastOp>(ir).map(|cast| cast.source(ir));
-        let size =
-            |memref: Value| size_of(memref, known.index(), dynamic_sizes(memref, ir).unwrap_or_default(), ir);
-        size(source).or_else(|| size(uncast?)).map(|size| fold_result(size, ir))
+        fold_dim(source, uncast, known.index(), dynamic_sizes, ir)
     }
 }
 

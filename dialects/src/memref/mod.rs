@@ -6,7 +6,6 @@ mod casts;
 mod dma;
 mod global;
 mod metadata;
-mod patterns;
 mod reshapes;
 mod views;
 

@@ -1,5 +1,7 @@
 //! Rules that several dialects have in common.
 
+#[cfg(any(feature = "memref", feature = "tensor"))]
+pub(crate) mod casts;
 #[cfg(any(feature = "arith", feature = "index"))]
 pub(crate) mod integers;
 #[cfg(any(feature = "memref", feature = "tensor"))]

@@ -1,7 +1,7 @@
 //! Rules about shapes, which hold for tensors and memrefs alike.
 
 use odessa::Dim;
-use odessa::interfaces::{Mixed, Slice, Speculatability};
+use odessa::interfaces::{FoldResult, Slice, Speculatability};
 use odessa::prelude::*;
 
 /// The shape of `value`; empty if it has no rank.
@@ -82,24 +82,25 @@ pub(crate) fn check_slice(op: Op, whole: Value, part: Value, ir: &Ir) -> Result 
     Ok(())
 }
 
-/// The size of the dimension `index` of `source`, where its type or the `dynamic_sizes` it was made with tell.
-pub(crate) fn size_of(
+/// The size of the dimension `index` of `source`, or else of what it was cast from. `dynamic_sizes` finds the
+/// sizes that a value was made with.
+pub(crate) fn fold_dim(
     source: Value,
+    uncast: Option<Value>,
     index: Option<Attribute>,
-    dynamic_sizes: &[Value],
+    dynamic_sizes: fn(Value, &Ir) -> Option<&[Value]>,
     ir: &Ir,
-) -> Option<Mixed> {
-    let (before, rest) =
-        source.ty(ir).shape(ir)?.split_at_checked(usize::try_from(index?.as_i64(ir)?).ok()?)?;
-    let operand = || dynamic_sizes.get(before.iter().filter(|dim| dim.is_dynamic()).count());
-    rest.first()?.fixed().map(Mixed::Static).or_else(|| operand().copied().map(Mixed::Dynamic))
-}
-
-pub(crate) fn fold_result(size: Mixed, cx: &Context) -> odessa::interfaces::FoldResult {
-    match size {
-        Mixed::Static(size) => Attribute::int(cx, Type::INDEX, size).into(),
-        Mixed::Dynamic(value) => value.into(),
-    }
+) -> Option<FoldResult> {
+    let index = usize::try_from(index?.as_i64(ir)?).ok()?;
+    let size_of = |shaped: Value| {
+        let (before, rest) = shaped.ty(ir).shape(ir)?.split_at_checked(index)?;
+        if let Some(size) = rest.first()?.fixed() {
+            return Some(Attribute::int(ir, Type::INDEX, size).into());
+        }
+        let position = before.iter().filter(|dim| dim.is_dynamic()).count();
+        dynamic_sizes(shaped, ir)?.get(position).map(|&size| size.into())
+    };
+    size_of(source).or_else(|| size_of(uncast?))
 }
 
 pub(crate) fn fold_rank(shaped: Value, ir: &Ir) -> Option<Attribute> {

@@ -2,7 +2,6 @@
 
 mod create;
 mod elements;
-mod patterns;
 mod shape;
 mod slices;
 

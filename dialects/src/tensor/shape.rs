@@ -9,7 +9,7 @@ use odessa::traits::NoMemoryEffect;
 use super::{EmptyOp, GenerateOp, SplatOp, Tensor};
 pub use crate::shared::reshapes::Reassociation;
 use crate::shared::reshapes::{check_groups, check_output_shape};
-use crate::shared::shapes::{check_shape_operand, dim_speculatability, fold_rank, fold_result, size_of};
+use crate::shared::shapes::{check_shape_operand, dim_speculatability, fold_dim, fold_rank};
 
 /// The size of one dimension. Asking for one that is not there is undefined.
 ///
@@ -35,9 +35,7 @@ impl DimOp {
     fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
         let source = self.source(ir);
         let uncast = source.defined_by::<CastOp>(ir).map(|cast| cast.source(ir));
-        let size =
-            |tensor: Value| size_of(tensor, known.index(), dynamic_sizes(tensor, ir).unwrap_or_default(), ir);
-        size(source).or_else(|| size(uncast?)).map(|size| fold_result(size, ir))
+        fold_dim(source, uncast, known.index(), dynamic_sizes, ir)
     }
 }
 
@@ -83,13 +81,7 @@ pub struct CastOp {
     dest: OpResult<TensorOf>,
 }
 
-impl CastOp {
-    /// A cast back to the type before the last one.
-    fn folded(self, _: Constants<Self>, ir: &Ir) -> Option<Value> {
-        let original = self.source(ir).defined_by::<CastOp>(ir)?.source(ir);
-        (original.ty(ir) == self.dest(ir).ty(ir)).then_some(original)
-    }
-}
+crate::shared::casts::see_through_casts!(CastOp, DimOp);
 
 impl Cast for CastOp {
     fn can_cast(&self, cx: &Context, from: &[Type], to: &[Type]) -> bool {
