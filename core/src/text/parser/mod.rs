@@ -306,7 +306,12 @@ impl<'a> Parser<'a> {
     ) -> Result<Vec<T>> {
         self.expect(open)?;
         let items = if self.peek(close) { Vec::new() } else { self.list(item)? };
-        if self.eat(close) { Ok(items) } else { Err(self.expected(&format!("',' or '{close}'"))) }
+        self.close_list(close).map(|()| items)
+    }
+
+    #[inline]
+    pub(crate) fn close_list(&mut self, close: &str) -> Result {
+        if self.eat(close) { Ok(()) } else { Err(self.expected(&format!("',' or '{close}'"))) }
     }
 
     /// Like [`delimited`](Self::delimited), if `open` is next.

@@ -112,11 +112,6 @@ impl<'a> OpParser<'a> {
         let items = if self.peek(close) { Vec::new() } else { self.list(item)? };
         self.close_list(close).map(|()| items)
     }
-
-    #[inline]
-    fn close_list(&mut self, close: &str) -> Result {
-        if self.eat(close) { Ok(()) } else { Err(self.expected(&format!("',' or '{close}'"))) }
-    }
 }
 
 impl<'a> std::ops::Deref for OpParser<'a> {
