@@ -152,11 +152,6 @@ impl Float {
         self.with_sign(false)
     }
 
-    /// The value with the sign of `sign`.
-    pub fn copy_sign(self, sign: Float) -> Float {
-        self.with_sign(sign.is_negative())
-    }
-
     /// `self * factor + addend`, rounded once.
     pub fn mul_add(self, factor: Float, addend: Float) -> Float {
         Float::compute(self.format, |round| {

@@ -2,7 +2,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint, Sign};
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, ToPrimitive};
 
 /// A pattern of `width` bits. It has no sign: each operation says how it reads the bits.
 ///
@@ -313,11 +313,6 @@ impl Int {
         Int::zero(self.width).wrapping_sub(self)
     }
 
-    /// The magnitude of the signed value, wrapped.
-    pub fn wrapping_abs(&self) -> Int {
-        if self.is_negative() { self.wrapping_neg() } else { self.clone() }
-    }
-
     /// The wrapped sum, and whether it overflowed.
     pub fn overflowing_add(&self, rhs: &Int, signed: bool) -> (Int, bool) {
         exact!(self, rhs, signed, |a, b| a + b)
@@ -373,15 +368,6 @@ impl Int {
         let quotient = self.checked_div(rhs, signed)?;
         let exact = self.checked_rem(rhs, signed)?.is_zero();
         Some(if exact { quotient } else { quotient.wrapping_add(&Int::new(self.width, if_inexact)) })
-    }
-
-    /// The power by an unsigned exponent, wrapped.
-    pub fn wrapping_pow(&self, exponent: &Int) -> Int {
-        let modulus = BigInt::one() << self.width;
-        let base = self.to_big(false);
-        let power =
-            if self.width == 0 { BigInt::zero() } else { base.modpow(&exponent.to_big(false), &modulus) };
-        Int::from_big(self.width, &power)
     }
 
     /// Orders the values.
