@@ -18,7 +18,7 @@ fn opt(flags: &[&str], mut input: &[u8]) -> Result<String, String> {
     match run_opt(always.iter().chain(flags), streams) {
         Exit::Success => Ok(text(output)),
         Exit::Failure => Err(text(errors)),
-        Exit::Usage => panic!("{}", text(errors)),
+        _ => panic!("{}", text(errors)),
     }
 }
 
