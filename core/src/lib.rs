@@ -30,7 +30,7 @@
 //! | transform it | [`rewrite`], [`passes`] |
 //!
 //! The feature `opt` adds `opt_main` and the `tools`, `testing` adds test support, and `parallel`, which is on
-//! by default, verifies and prints large IR on several threads. The manual is in the repository's `docs/`.
+//! by default, reads, verifies and prints large IR on several threads. The manual is in the repository's `docs/`.
 
 extern crate self as odessa;
 

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Definition, Ir, Op, Region, Value};
+use crate::ir::{Block, Definition, Ir, Op, Region, SideTable, Value};
 
 const NONE: u32 = u32::MAX;
 
 /// The dominator tree of one region's reachable blocks.
 pub struct DominatorTree {
     /// A block's number in a depth-first walk from the entry.
-    numbers: FxHashMap<Block, u32>,
+    numbers: SideTable<Block, u32>,
     blocks: Vec<Block>,
     parents: Vec<u32>,
     /// By number: the place in a pre-order of the tree, and the size of the subtree.
@@ -19,19 +19,18 @@ pub struct DominatorTree {
 impl DominatorTree {
     /// Computes it in near-linear time, by the method of Lengauer and Tarjan with path compression.
     pub fn new(region: Region, ir: &Ir) -> DominatorTree {
-        let (mut numbers, mut blocks, mut walk_parents) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let (mut numbers, mut blocks, mut walk_parents) = (SideTable::default(), Vec::new(), Vec::new());
         let mut pending: Vec<(Block, u32)> = region.entry(ir).map(|entry| (entry, 0)).into_iter().collect();
         while let Some((block, parent)) = pending.pop() {
             let number = blocks.len() as u32;
-            if *numbers.entry(block).or_insert(number) == number {
+            if *numbers.entry(block).get_or_insert(number) == number {
                 blocks.push(block);
                 walk_parents.push(parent);
                 let inside = block.successors(ir).iter().rev().filter(|next| next.region(ir) == Some(region));
                 pending.extend(inside.map(|&next| (next, number)));
             }
         }
-        let predecessors =
-            |at: usize| blocks[at].predecessors(ir).filter_map(|block| numbers.get(&block).copied());
+        let predecessors = |at: usize| blocks[at].predecessors(ir).filter_map(|block| numbers.get(block));
         let parents = immediate_dominators(&walk_parents, predecessors);
 
         let mut spans = vec![(0, 1); blocks.len()];
@@ -49,13 +48,13 @@ impl DominatorTree {
 
     /// Whether some path leads from the entry to `block`.
     pub fn is_reachable(&self, block: Block) -> bool {
-        self.numbers.contains_key(&block)
+        self.numbers.contains(block)
     }
 
     /// Whether every path from the entry to `b` passes `a`; so also where there is no such path.
     pub fn dominates(&self, a: Block, b: Block) -> bool {
-        let Some(&b) = self.numbers.get(&b) else { return true };
-        self.numbers.get(&a).is_some_and(|&a| {
+        let Some(b) = self.numbers.get(b) else { return true };
+        self.numbers.get(a).is_some_and(|a| {
             let (start, size) = self.spans[a as usize];
             (start..start + size).contains(&self.spans[b as usize].0)
         })
@@ -63,7 +62,7 @@ impl DominatorTree {
 
     /// The closest other block that dominates `block`.
     pub fn parent(&self, block: Block) -> Option<Block> {
-        let number = *self.numbers.get(&block).filter(|&&number| number > 0)?;
+        let number = self.numbers.get(block).filter(|&number| number > 0)?;
         Some(self.blocks[self.parents[number as usize] as usize])
     }
 

@@ -78,8 +78,8 @@ impl Context {
         self.0.loaded.get(dialect.slot.get()).is_some_and(|&loaded| loaded)
     }
 
-    /// Allows or forbids verifying and printing on several threads. It is allowed at first, and makes no
-    /// difference to what comes out. Without the cargo feature `parallel`, it has no effect.
+    /// Allows or forbids reading, verifying and printing on several threads. It is allowed at first, and makes
+    /// no difference to what comes out. Without the cargo feature `parallel`, it has no effect.
     pub fn set_threading(&self, allowed: bool) {
         self.0.threading.store(allowed, Ordering::Relaxed);
     }

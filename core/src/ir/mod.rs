@@ -12,8 +12,10 @@ mod location;
 mod number;
 pub(crate) mod parallel;
 pub(crate) mod registry;
+mod side_table;
 pub(crate) mod stack;
 pub(crate) mod suggest;
+pub(crate) mod threads;
 mod types;
 mod uniquer;
 
@@ -27,6 +29,7 @@ pub use diagnostic::*;
 pub use location::{FileRange, Location, LocationAttr, LocationKind};
 pub use number::*;
 pub use registry::{Attachment, Named, Registration};
+pub(crate) use side_table::{SideSet, SideTable};
 pub use types::*;
 pub use uniquer::{AttrKind, Attribute, Name, NamedAttr, Nested, Param, Text, Type, TypeKind};
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Pass;
 use crate::interfaces::{Branch, FoldResult, RegionBranch, RegionPoint, RegionTerminator};
-use crate::ir::{Attribute, Block, DialectDef, Dyn, Ir, Op, Result, Value};
+use crate::ir::{Attribute, Block, DialectDef, Dyn, Ir, Op, Result, SideSet, SideTable, Value};
 use crate::pass;
 use crate::rewrite::{ConstantPool, Worklist, fold_with_traits};
 use crate::traits::{ConstantLike, IsolatedFromAbove};
@@ -25,7 +25,7 @@ impl Pass for Sccp {
             let is_inside =
                 |value: &&Value| root.regions(ir).iter().any(|region| region.defines(ir, **value));
             let outside = root.walk(ir).flat_map(|op| op.operands(ir)).filter(|value| !is_inside(value));
-            solver.facts.extend(outside.map(|&value| (value, Fact::Varying)));
+            outside.for_each(|&value| *solver.facts.entry(value) = Some(Fact::Varying));
         }
         while let Some(op) = solver.worklist.pop() {
             solver.visit(op, ir);
@@ -44,8 +44,8 @@ enum Fact {
 
 #[derive(Default)]
 struct Solver {
-    facts: FxHashMap<Value, Fact>,
-    reached: FxHashSet<Block>,
+    facts: SideTable<Value, Fact>,
+    reached: SideSet<Block>,
     /// The ops with regions that were reached, each with its edges if those tell all.
     modelled: FxHashMap<Op, Option<Dyn<dyn RegionBranch>>>,
     worklist: Worklist,
@@ -53,18 +53,18 @@ struct Solver {
 
 impl Solver {
     fn constant(&self, value: Value) -> Option<Attribute> {
-        if let Some(&Fact::Constant(constant, _)) = self.facts.get(&value) { Some(constant) } else { None }
+        if let Some(Fact::Constant(constant, _)) = self.facts.get(value) { Some(constant) } else { None }
     }
 
     fn learn(&mut self, value: Value, fact: Fact, ir: &Ir) {
-        let joined = match (self.facts.get(&value), fact) {
+        let joined = match (self.facts.get(value), fact) {
             (None, _) => fact,
             (Some(Fact::Varying), _) => return,
-            (Some(&Fact::Constant(old, _)), Fact::Constant(new, _)) if old == new => return,
+            (Some(Fact::Constant(old, _)), Fact::Constant(new, _)) if old == new => return,
             _ => Fact::Varying,
         };
-        self.facts.insert(value, joined);
-        let reached = |user: &Op| user.block(ir).is_some_and(|block| self.reached.contains(&block));
+        *self.facts.entry(value) = Some(joined);
+        let reached = |user: &Op| user.block(ir).is_some_and(|block| self.reached.contains(block));
         self.worklist.extend(value.users(ir).filter(reached));
     }
 
@@ -73,8 +73,8 @@ impl Solver {
     }
 
     fn forward(&mut self, values: &[Value], receivers: &[Value], ir: &Ir) {
-        for (value, &receiver) in values.iter().zip(receivers) {
-            if let Some(&fact) = self.facts.get(value) {
+        for (&value, &receiver) in values.iter().zip(receivers) {
+            if let Some(fact) = self.facts.get(value) {
                 self.learn(receiver, if value.ty(ir) == receiver.ty(ir) { fact } else { Fact::Varying }, ir);
             }
         }
@@ -105,7 +105,7 @@ impl Solver {
 
     fn visit(&mut self, op: Op, ir: &Ir) {
         // It is visited again when the operand is reached.
-        if !op.operands(ir).iter().all(|operand| self.facts.contains_key(operand)) {
+        if !op.operands(ir).iter().all(|&operand| self.facts.contains(operand)) {
             return;
         }
         let constants: SmallVec<[_; 4]> = op.operands(ir).iter().map(|&value| self.constant(value)).collect();
@@ -135,7 +135,9 @@ impl Solver {
             let fact = match *folded {
                 FoldResult::Constant(constant) => Fact::Constant(constant, dialect),
                 // Only a change in an operand brings the op here again.
-                FoldResult::Value(value) if op.operands(ir).contains(&value) => self.facts[&value],
+                FoldResult::Value(value) if op.operands(ir).contains(&value) => {
+                    self.facts.get(value).unwrap_or(Fact::Varying)
+                }
                 FoldResult::Value(_) => Fact::Varying,
             };
             self.learn(result, fact, ir);
@@ -181,7 +183,7 @@ impl Solver {
         // Where they lead can depend on this op's operands.
         let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
         self.worklist.extend(
-            blocks.filter(|block| self.reached.contains(block)).filter_map(|block| block.last_op(ir)),
+            blocks.filter(|&block| self.reached.contains(block)).filter_map(|block| block.last_op(ir)),
         );
     }
 
@@ -212,13 +214,13 @@ impl Solver {
         let mut pool = ConstantPool::new(root);
         let blocks = root.walk(ir).flat_map(|op| op.regions(ir)).flat_map(|region| region.blocks(ir));
         let mut replaced = Vec::new();
-        for block in blocks.filter(|block| self.reached.contains(block)).collect::<Vec<_>>() {
+        for block in blocks.filter(|&block| self.reached.contains(block)).collect::<Vec<_>>() {
             let Some(first) = block.first_op(ir) else { continue };
             let mut values: Vec<_> = block.arguments(ir).iter().map(|&argument| (argument, first)).collect();
             values
                 .extend(block.ops(ir).flat_map(|op| op.results(ir).iter().map(move |&result| (result, op))));
             for (value, near) in values {
-                let Some(&Fact::Constant(constant, dialect)) = self.facts.get(&value) else { continue };
+                let Some(Fact::Constant(constant, dialect)) = self.facts.get(value) else { continue };
                 if value.constant(ir).is_some() {
                     pool.adopt(near, ir)?;
                 } else if let Some(new) = pool.materialize(dialect, (constant, value.ty(ir)), near, ir) {

@@ -2,15 +2,12 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashSet;
-
-use crate::ir::Op;
+use crate::ir::{Op, SideSet};
 
 #[derive(Default)]
 pub(crate) struct Worklist {
     queue: VecDeque<Op>,
-    // Not a table by index, which would cost the size of the whole IR for each function that a pass runs on.
-    waiting: FxHashSet<Op>,
+    waiting: SideSet<Op>,
 }
 
 impl Worklist {
@@ -21,11 +18,11 @@ impl Worklist {
     }
 
     pub(crate) fn pop(&mut self) -> Option<Op> {
-        self.queue.pop_front().inspect(|op| _ = self.waiting.remove(op))
+        self.queue.pop_front().inspect(|&op| *self.waiting.entry(op) = None)
     }
 
     pub(crate) fn holds(&self, op: Op) -> bool {
-        self.waiting.contains(&op)
+        self.waiting.contains(op)
     }
 }
 

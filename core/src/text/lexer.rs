@@ -148,22 +148,59 @@ pub(crate) fn is_bare_name(name: &[u8]) -> bool {
     matches!(name.first(), Some(b'a'..=b'z' | b'A'..=b'Z' | b'_')) && skip(name, 1, BARE) == name.len()
 }
 
+/// By byte, the token that it is by itself, whatever follows.
+static PUNCTUATION: [Option<TokenKind>; 256] = {
+    let mut kinds = [None; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        if !matches!(byte as u8, b'{' | b'-' | b'/') {
+            kinds[byte] = TokenKind::single(byte as u8);
+        }
+        byte += 1;
+    }
+    kinds
+};
+
 /// The first token at or after `from`.
-#[inline]
 pub(crate) fn token_at(text: &[u8], from: usize) -> Token {
-    // Half of all tokens are one of these, after at most one space.
-    let start = from + usize::from(text.get(from) == Some(&b' '));
-    let kind = match text.get(start) {
-        Some(b',') => TokenKind::Comma,
-        Some(b':') => TokenKind::Colon,
-        Some(b'=') => TokenKind::Equal,
-        Some(b'(') => TokenKind::LParen,
-        Some(b')') => TokenKind::RParen,
-        _ => return any_token_at(text, start),
-    };
-    Token { kind, start, end: start + 1 }
+    let mut token = Token { kind: TokenKind::End, start: from, end: from };
+    token.move_to(text, from);
+    token
 }
 
+impl Token {
+    /// Becomes the first token at or after `from`. The common kinds need no further call.
+    #[inline(never)]
+    pub(crate) fn move_to(&mut self, text: &[u8], from: usize) {
+        let start = skip(text, from, SPACE);
+        let (kind, end) = match text.get(start..) {
+            Some(&[byte, ..]) if let Some(kind) = PUNCTUATION[usize::from(byte)] => (kind, start + 1),
+            Some(&[sigil @ (b'%' | b'^'), second, ..]) if let Some(class) = name_class(second) => (
+                if sigil == b'%' { TokenKind::Percent } else { TokenKind::Caret },
+                skip(text, start + 2, class),
+            ),
+            Some([b'a'..=b'z', ..]) => (TokenKind::Bare, skip(text, start + 1, BARE)),
+            _ => return self.move_to_any(text, start),
+        };
+        *self = Token { kind, start, end };
+    }
+
+    #[inline(never)]
+    fn move_to_any(&mut self, text: &[u8], from: usize) {
+        *self = any_token_at(text, from);
+    }
+}
+
+/// What a name after a sigil goes on with, if it starts with `first`.
+#[inline]
+fn name_class(first: u8) -> Option<u8> {
+    match CLASSES[usize::from(first)] {
+        classes if classes & DIGIT != 0 => Some(DIGIT),
+        classes => (classes & SUFFIX != 0).then_some(SUFFIX),
+    }
+}
+
+#[inline]
 fn any_token_at(text: &[u8], from: usize) -> Token {
     let mut start = skip(text, from, SPACE);
     while text.get(start) == Some(&b'/') && text.get(start + 1) == Some(&b'/') {
@@ -175,9 +212,9 @@ fn any_token_at(text: &[u8], from: usize) -> Token {
         return Token { kind: TokenKind::End, start: text.len(), end: text.len() };
     };
     let next = start + 1;
-    let sigil = |kind| match skip(text, next, if is(text, next, DIGIT) { DIGIT } else { SUFFIX }) {
-        end if end > next => token(kind, end),
-        _ => token(TokenKind::Invalid(LexError::Name), next),
+    let sigil = |kind| match text.get(next).and_then(|&first| name_class(first)) {
+        Some(class) => token(kind, skip(text, next + 1, class)),
+        None => token(TokenKind::Invalid(LexError::Name), next),
     };
     match first {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => token(TokenKind::Bare, skip(text, next, BARE)),
@@ -294,6 +331,7 @@ pub(crate) fn end_of_brackets(text: &[u8], start: usize) -> Result<usize, (usize
     let mut closers = SmallVec::<[u8; 32]>::new();
     let mut at = start;
     loop {
+        at = skip(text, at, BARE | SPACE);
         let wanted = char::from(closers.last().copied().unwrap_or(b'>'));
         match *text.get(at).ok_or((at, wanted))? {
             b'<' => closers.push(b'>'),

@@ -18,7 +18,7 @@ pub use op::{
     UnresolvedOperand,
 };
 pub use options::{Limits, ParseOptions, PrintOptions};
-pub(crate) use parser::{DeferredLocation, TrailingLocation};
+pub(crate) use parser::{DeferredLocation, Progress, TrailingLocation};
 pub use parser::{Parser, Position};
 pub use printer::Printer;
 pub use resources::{ExternalResources, ResourceValue};

@@ -4,6 +4,8 @@ use crate::ir::{Context, Location, Name, Result};
 use crate::{error, message};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+/// Over more bytes than this, counting lines is quicker than visiting each.
+const FAR: usize = 256;
 
 /// A text to parse, and the file name that its locations get.
 #[derive(Clone, Debug)]
@@ -95,5 +97,46 @@ impl Source {
         }
         parts.push(current);
         parts
+    }
+}
+
+/// A line of a [`Source`].
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub number: u32,
+    pub start: usize,
+    /// Where its newline is, or the text ends.
+    end: usize,
+}
+
+impl Line {
+    pub fn first(source: &Source) -> Line {
+        Line::starting_at(source, source.first_line, 0)
+    }
+
+    #[inline]
+    fn starting_at(source: &Source, number: u32, start: usize) -> Line {
+        let rest = &source.text.as_bytes()[start..];
+        Line { number, start, end: start + memchr::memchr(b'\n', rest).unwrap_or(rest.len()) }
+    }
+
+    /// The line that holds `offset`, which is in the text or at its end.
+    #[inline]
+    pub fn moved_to(mut self, source: &Source, offset: usize) -> Line {
+        if offset > self.end + FAR {
+            let skipped = &source.text.as_bytes()[self.end..offset];
+            let number = self.number.wrapping_add(memchr::memchr_iter(b'\n', skipped).count() as u32);
+            let last = memchr::memrchr(b'\n', skipped).unwrap_or_default();
+            return Line::starting_at(source, number, self.end + last + 1);
+        }
+        while offset > self.end {
+            self = Line::starting_at(source, self.number.wrapping_add(1), self.end + 1);
+        }
+        while offset < self.start {
+            let end = self.start - 1;
+            let start = memchr::memrchr(b'\n', &source.text.as_bytes()[..end]).map_or(0, |at| at + 1);
+            self = Line { number: self.number.wrapping_sub(1), start, end };
+        }
+        self
     }
 }

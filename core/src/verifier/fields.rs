@@ -13,7 +13,7 @@ pub(super) fn verify(op: Op, ir: &Ir) -> Result {
         verify_relation(op, ir, def, relation)?;
     }
     for (index, field) in def.regions.iter().enumerate().filter(|(_, field)| field.blocks != Count::ANY) {
-        for region in op.parts(ir).regions(index) {
+        for region in op.region_field(ir, index) {
             let blocks =
                 region.blocks(ir).take(field.blocks.min.max(field.blocks.max.wrapping_add(1))).count();
             ensure!(

@@ -16,10 +16,13 @@ mod operands;
 mod plan;
 mod structure;
 
+use std::ops::ControlFlow;
+
 use plan::Plan;
 
 use crate::interfaces::{VerifyAttribute, verify_handles};
-use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity, parallel, stack};
+use crate::ir::parallel::{self, Piece};
+use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity, stack};
 use crate::traits::IsolatedFromAbove;
 
 impl Op {
@@ -64,24 +67,28 @@ impl<'a> Verifier<'a> {
     fn scopes(&mut self, scopes: &[Op], depth: usize) -> Vec<Diagnostic> {
         let ir = self.ir;
         if !self.is_alone || !matches!(*scopes, [first, .., last] if ir.is_worth_sharing(first, last)) {
-            return scopes.iter().filter_map(|&op| self.scope(op, depth).err()).collect();
+            return self.each_scope(scopes, depth);
         }
-        let alone = |piece: &[Op]| {
-            let mut verifier = Verifier::new(ir, false);
-            (verifier.scopes(piece, depth), verifier.readers)
+        let pieces = parallel::cut(ir, scopes.iter().copied().map(Some).enumerate());
+        // One piece starts no thread, so the ops within it still may.
+        let is_alone = pieces.len() == 1;
+        let verify = |(first, count): Piece<usize>| {
+            let mut verifier = Verifier::new(ir, is_alone);
+            (verifier.each_scope(&scopes[first..][..count], depth), verifier.readers)
         };
         let mut errors = Vec::new();
-        parallel::share(
-            ir,
-            scopes,
-            || alone,
-            |(piece, done)| {
-                let (found, readers) = done.unwrap_or_else(|| alone(piece));
-                errors.extend(found);
-                self.readers.extend(readers);
-            },
-        );
+
+        parallel::share(&pieces, std::iter::repeat(verify), |piece, done| {
+            let (found, readers) = done.unwrap_or_else(|| verify(piece));
+            errors.extend(found);
+            self.readers.extend(readers);
+            ControlFlow::Continue(())
+        });
         errors
+    }
+
+    fn each_scope(&mut self, scopes: &[Op], depth: usize) -> Vec<Diagnostic> {
+        scopes.iter().filter_map(|&op| self.scope(op, depth).err()).collect()
     }
 
     #[inline]
@@ -111,18 +118,25 @@ impl<'a> Verifier<'a> {
         for block in parent.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
             structure::verify_block_start(block, parent, ir)?;
             for op in block.ops(ir) {
+                structure::verify_branch_is_last(op, ir)?;
                 if !operands::are_plainly_defined(op, block, ir) {
                     self.doubtful.push(op);
                 }
                 if is_scope(op, ir) {
                     isolated.push(op);
                 } else {
-                    self.op(op, depth)?;
+                    // A misplaced branch is reported before any other failure in its block.
+                    self.op(op, depth).or_else(|error| {
+                        block
+                            .ops(ir)
+                            .try_for_each(|op| structure::verify_branch_is_last(op, ir))
+                            .and(Err(error))
+                    })?;
                 }
             }
             structure::verify_block_end(block, parent, ir)?;
         }
-        Diagnostic::all(self.scopes(&isolated, depth))
+        if isolated.is_empty() { Ok(()) } else { Diagnostic::all(self.scopes(&isolated, depth)) }
     }
 
     fn uses(&self) -> Result<Vec<Diagnostic>> {

@@ -29,10 +29,15 @@ pub(super) fn verify_block_start(block: Block, parent: Op, ir: &Ir) -> Result {
     if block.first_op(ir).is_none() && needs_terminator(block, parent, ir) {
         return Err(parent.error(ir, "has an empty block, which needs at least a terminator"));
     }
-    match block.ops(ir).find(|op| !op.successors(ir).is_empty() && op.next(ir).is_some()) {
-        Some(op) => Err(op.error(ir, "has successors, so it must be the last op of its block")),
-        None => Ok(()),
+    Ok(())
+}
+
+#[inline]
+pub(super) fn verify_branch_is_last(op: Op, ir: &Ir) -> Result {
+    if !op.successors(ir).is_empty() && op.next(ir).is_some() {
+        return Err(op.error(ir, "has successors, so it must be the last op of its block"));
     }
+    Ok(())
 }
 
 pub(super) fn verify_block_end(block: Block, parent: Op, ir: &Ir) -> Result {

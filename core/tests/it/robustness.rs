@@ -8,6 +8,7 @@ use odessa::text::{ParseOptions, PrintOptions, Source};
 use odessa::tools::Exit;
 use odessa::{Float, FloatFormat, InsertPoint, Mapping, OpState};
 
+use crate::support::{assert_says, ops_named, parse, try_parse};
 use crate::tool::opt;
 
 /// Ops inside each other, the innermost of which uses a value of the outermost block.
@@ -133,4 +134,34 @@ fn a_path_may_have_any_letters() {
     let (exit, with_locations, _) = opt(&[&path, "--mlir-print-debuginfo"], "");
     assert_eq!(exit, Exit::Success);
     assert_eq!(opt(&["--mlir-print-debuginfo"], &with_locations).1, with_locations);
+}
+
+#[test]
+fn names_of_every_length_are_told_apart() {
+    // Each differs from another in its first byte only, its last only, or its length only.
+    let stems = (0..20).map(|length| "n".repeat(length));
+    let names: Vec<_> =
+        stems.flat_map(|stem| [format!("{stem}a"), format!("{stem}b"), format!("x{stem}a")]).collect();
+    let lines =
+        |line: fn(&str, usize) -> String| names.iter().zip(1..).map(move |(name, width)| line(name, width));
+    let defined: String = lines(|name, width| format!("%{name} = \"x.def\"() : () -> i{width}\n")).collect();
+    let blocks: String =
+        lines(|name, width| format!("^{name}: \"x.use\"(%{name}) : (i{width}) -> ()\n")).collect();
+    let (ir, module) = parse(&format!("{defined}\"x.f\"() ({{\n{blocks}}}) : () -> ()"));
+    assert_eq!(ops_named(module, "x.use", &ir).len(), names.len());
+    for name in &names {
+        let again = format!("{defined}%{name} = \"x.def\"() : () -> i1");
+        let error = try_parse(&mut Ir::new(&ir), &again).unwrap_err();
+        assert_says(&error, &format!("redefinition of value '%{name}'"));
+    }
+}
+
+#[test]
+fn numbers_of_every_length_are_written_whole() {
+    let cx = Context::new();
+    for number in (0..19).flat_map(|digits| [10i64.pow(digits) - 1, 10i64.pow(digits), -(10i64.pow(digits))])
+    {
+        let text = format!("{number} : i64");
+        assert_eq!(Attribute::parse(&cx, &text).unwrap().display(&cx).to_string(), text);
+    }
 }

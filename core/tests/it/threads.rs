@@ -3,49 +3,126 @@
 use std::fmt::Write;
 
 use odessa::prelude::*;
+use odessa::text::{ParseOptions, PrintOptions, Source};
 
-use crate::support::try_parse;
-
-/// Enough modules for the work to be shared out, with `special` in every thousandth.
+/// Enough modules for the work to be shared out, with `special` in every five hundredth.
 fn modules(special: impl Fn(usize) -> String) -> String {
     let mut text = String::new();
-    for index in 0..6000 {
-        let extra = if index % 1000 == 999 { special(index) } else { String::new() };
+    for index in 0..3000 {
+        let (extra, width) = (if index % 500 == 499 { special(index) } else { String::new() }, index % 9 + 1);
         writeln!(
             text,
-            "module @m{index} {{ %0 = \"x.a\"() : () -> i{}  \"x.b\"() : () -> () {extra} }}",
-            index % 9 + 1
+            "  module @m{index} {{\n    %0 = \"x.a\"() : () -> i{width}\n    \"x.b\"(%0) : (i{width}) -> () {extra}\n  }}"
         )
         .unwrap();
     }
     text
 }
 
-fn outcomes(text: &str) -> [String; 2] {
-    [true, false].map(|threading| {
-        let mut ir = Ir::new(&Context::new());
-        ir.set_threading(threading);
-        match try_parse(&mut ir, text) {
-            Ok(parsed) => parsed.module.display(&ir).to_string(),
-            Err(errors) => errors.to_string(),
-        }
-    })
+/// All that can be seen of the IR: its text, its handles, and the order of uses. Or else the errors.
+fn outcome(text: &str, options: &ParseOptions, threading: bool) -> String {
+    let mut ir = Ir::new(&Context::new());
+    ir.set_threading(threading);
+    let parsed = match ir.parse_source(&Source::new("test.mlir", text), options) {
+        Ok(parsed) => parsed,
+        Err(errors) => return errors.to_string(),
+    };
+    let mut with_locations = PrintOptions::default();
+    with_locations.debug_info = true;
+    let mut seen = parsed.module.display(&ir).to_string() + &parsed.module.to_text(&ir, &with_locations);
+    parsed.warnings.iter().for_each(|warning| writeln!(seen, "{warning}").unwrap());
+    for op in parsed.module.walk(&ir) {
+        let blocks: Vec<_> = op.regions(&ir).iter().flat_map(|region| region.blocks(&ir)).collect();
+        let values = op.results(&ir).iter().chain(blocks.iter().flat_map(|block| block.arguments(&ir)));
+        let uses =
+            values.flat_map(|value| value.uses(&ir)).chain(blocks.iter().flat_map(|block| block.uses(&ir)));
+        write!(seen, "{op:?} {:?} {:?} {blocks:?}", op.prev(&ir), op.parent(&ir)).unwrap();
+        uses.for_each(|each| write!(seen, " {}#{}", each.op.name(&ir), each.index).unwrap());
+    }
+    seen
+}
+
+#[track_caller]
+fn same_with(options: &mut ParseOptions, text: &str) -> String {
+    options.allow_unregistered = true;
+    let [shared, alone] = [true, false].map(|threading| outcome(text, options, threading));
+    assert_eq!(shared.lines().zip(alone.lines()).find(|(a, b)| a != b), None);
+    assert_eq!(shared.len(), alone.len());
+    alone
+}
+
+#[track_caller]
+fn same(text: &str) -> String {
+    same_with(&mut ParseOptions::default(), text)
 }
 
 #[test]
-fn the_text_is_the_same_with_aliases_and_numbered_attributes() {
-    let special =
-        |index| format!("\"x.c\"() {{d = distinct[{index}]<>, m = affine_map<() -> ({index})>}} : () -> ()");
-    let [shared, alone] = outcomes(&modules(special));
-    assert!(alone.contains("distinct[5]<>") && alone.contains("#map5"));
-    assert!(shared == alone);
+fn aliases_numbered_attributes_and_resources_keep_their_order() {
+    let special = |index: usize| {
+        format!(
+            r#""x.c"() {{a = #one, d = [distinct[{}]<>], m = affine_map<() -> ({index})>, r = dense_resource<r{}> : tensor<1xi8>}} : () -> ()"#,
+            index % 2000,
+            index % 1000,
+        )
+    };
+    let text = same(&format!("#one = 1 : i8\nmodule {{\n{}}}", modules(special)));
+    assert!(text.contains("distinct[3]<>") && !text.contains("distinct[4]<>"));
+    assert!(text.contains("#map5") && text.contains("dense_resource<r999>") && !text.contains("r999_"));
 }
 
 #[test]
-fn errors_come_in_the_same_order() {
-    let [shared, alone] = outcomes(&modules(|_| "module attributes {unprefixed} {}".into()));
-    assert_eq!(alone.matches("error:").count(), 6);
-    assert_eq!(shared, alone);
+fn blocks_forward_uses_and_later_locations_survive() {
+    let special = r#""x.f"() ({ ^a(%p: i1 loc(#later)): "x.br"(%q)[^b, ^b] {k} : (i8) -> () loc(#later)
+        ^b: "x.br"()[^b] : () -> () }) : () -> () %q = "x.q"() <{p = 1}> : () -> i8"#;
+    let text = same(&format!("{}#later = loc(\"far\":7:7)", modules(|_| special.into())));
+    assert_eq!(text.matches("// 3 preds: ^bb0, ^bb0, ^bb1").count(), 12);
+    assert!(text.contains("loc(\"far\":7:7)"));
+}
+
+#[test]
+fn values_between_the_modules_stay_in_scope() {
+    let half = modules(|_| String::new());
+    let (define, take) = ("%v = \"x.v\"() : () -> i1\n", "\"x.use\"(%v) : (i1) -> ()\n");
+    let other = half.replace("@m", "@n");
+    assert!(same(&[&half, take, &other, define].concat()).contains("\"x.use\"(%0)"));
+    let clash = same(&[&half, "%0 = \"x.v\"() : () -> i1\n", &other].concat());
+    assert!(clash.contains("redefinition of value '%0'"), "{clash}");
+}
+
+#[test]
+fn indentation_that_misleads_does_no_harm() {
+    let text = modules(|_| String::new());
+    let flat: String = text.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+    assert!(same(&flat).contains("@m2999"));
+    let continued = text.replace("  }\n", "  }\n  loc(\"after\":1:1)\n");
+    assert!(same(&continued).matches("\"after\"").count() == 1);
+}
+
+#[test]
+fn diagnostics_come_in_the_same_order() {
+    let invalid = same(&modules(|_| "module attributes {unprefixed} {}".into()));
+    assert_eq!(invalid.matches("error:").count(), 6);
+    let malformed = same(&modules(|index| if index > 2000 { "]".into() } else { String::new() }));
+    assert!(malformed.contains(":9999:") && malformed.matches("error:").count() == 1, "{malformed}");
+    let dropped = same(&modules(|_| "\"builtin.module\"() <{odd}> ({^b:}) : () -> ()".into()));
+    assert_eq!(dropped.matches("warning:").count(), 6);
+}
+
+#[test]
+fn what_aliases_stand_for_is_counted_over_the_whole_text() {
+    let mut options = ParseOptions::default();
+    options.limits.alias_expansion = 0;
+    let many = format!("\"x.c\"() {{a = [{}#big]}} : () -> ()", "#big, ".repeat(400));
+    let text = format!("#big = \"{}\"\n{}", "x".repeat(20_000), modules(|_| many.clone()));
+    assert!(same_with(&mut options, &text).contains("alias_expansion"));
+}
+
+#[test]
+fn the_blocks_of_one_large_region_print_the_same() {
+    let blocks: String =
+        (0..9000).map(|at| format!("\"x.br\"()[^b{at}, ^b{}] : () -> ()\n^b{at}:\n", at / 2)).collect();
+    let text = same(&format!("\"x.f\"() ({{\n{blocks}\"x.end\"() : () -> ()\n}}) : () -> ()"));
+    assert!(text.contains("^bb9000:  // pred: ^bb8999"));
 }
 
 #[test]

@@ -139,3 +139,10 @@ fn each_isolated_op_reports_its_own_failure() {
     let (_, error) = run("", &r#""order.isolated"() ({}) {fail = "verify"} : () -> ()"#.repeat(3));
     assert_eq!(error.unwrap().iter().count(), 3);
 }
+
+#[test]
+fn a_misplaced_branch_comes_before_other_failures_in_its_block() {
+    let body = r#""order.plain"() {fail = "verify"} : () -> ()  "x.br"()[^next] : () -> ()  "x.end"() : () -> ()
+        ^next: "x.end"() : () -> ()"#;
+    assert_says(&run("", body).1.unwrap(), "must be the last op of its block");
+}

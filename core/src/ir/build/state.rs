@@ -196,7 +196,7 @@ impl<'a> OpState<'a> {
 
     /// Appends a region that belongs to no op yet.
     pub fn region(mut self, region: Region) -> Self {
-        self.regions.push(Some(region));
+        self.push_region(region);
         self
     }
 
@@ -261,15 +261,11 @@ impl<'a> OpState<'a> {
         self.steps.clear();
     }
 
-    /// Gives the operand fields their values, first to last. Where no lengths are needed, none are kept.
+    /// Gives the operand fields their lengths, in place of any from the text.
     #[inline]
-    pub(crate) fn add_operands(&mut self, field: usize, values: &[Value]) {
-        match self.name {
-            OpName::Registered(info) if info.operand_layout.is_plain() => {
-                values.iter().for_each(|&value| self.operands.items.push(value));
-            }
-            _ => self.__operands(field, values),
-        }
+    pub(crate) fn set_operand_lengths(&mut self, lengths: impl Iterator<Item = usize>) {
+        self.operands.sizes.clear();
+        lengths.for_each(|length| self.operands.sizes.push(length as u32));
     }
 
     /// Adds to the flat list of result types.
@@ -280,9 +276,22 @@ impl<'a> OpState<'a> {
     }
 
     /// Takes the whole list of regions, as the generic syntax has it.
+    #[inline]
     pub(crate) fn set_all_regions(&mut self, regions: impl IntoIterator<Item = Region>) {
-        self.regions = regions.into_iter().map(Some).collect();
+        self.regions.clear();
+        regions.into_iter().for_each(|region| self.push_region(region));
         self.regions_given = true;
+    }
+
+    #[inline]
+    pub(crate) fn push_region(&mut self, region: Region) {
+        self.regions.push(Some(region));
+    }
+
+    /// Adds to the flat list of operands, and keeps the segment sizes.
+    #[inline]
+    pub(crate) fn push_operand(&mut self, value: Value) {
+        self.operands.items.push(value);
     }
 
     #[inline]
@@ -364,7 +373,7 @@ impl<'a> OpState<'a> {
 
     /// Appends successors; fields come in order.
     pub fn __successors(&mut self, blocks: &[Block]) {
-        self.successors.extend_from_slice(blocks);
+        blocks.iter().for_each(|&block| self.successors.push(block));
     }
 
     pub(crate) fn set_list_lengths(&mut self, field: usize, lengths: Vec<u32>) {

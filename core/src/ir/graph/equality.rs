@@ -20,14 +20,19 @@ impl Op {
                 return false;
             }
         }
-        self.walk(ir).zip(other.walk(ir)).all(|(a, b)| {
+        let agree = |(a, b): (Op, Op)| {
             a.has_same_header(ir, b)
                 && same_operands(ir, a, b, &mapping, commute(a))
                 && a.successors(ir)
                     .iter()
                     .map(|&block| mapping.block(block))
                     .eq(b.successors(ir).iter().copied())
-        })
+        };
+        if self.regions(ir).is_empty() {
+            agree((self, other))
+        } else {
+            self.walk(ir).zip(other.walk(ir)).all(agree)
+        }
     }
 
     /// Hashes the kind, the attributes and the result types.
@@ -42,7 +47,8 @@ impl Op {
         ir.op_data(self).kind == ir.op_data(other).kind
             && self.inherent_slots(ir) == other.inherent_slots(ir)
             && self.discardable_attrs(ir) == other.discardable_attrs(ir)
-            && self.segments(ir) == other.segments(ir)
+            // Mostly empty, and `memcmp` is slow on a pointer that dangles.
+            && self.segments(ir).iter().eq(other.segments(ir))
             && self.regions(ir).len() == other.regions(ir).len()
             && self.result_types(ir).eq(other.result_types(ir))
     }

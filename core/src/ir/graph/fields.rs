@@ -1,7 +1,10 @@
 //! Reading and changing a registered op by field. The generated accessors are thin calls of these.
 
-use super::{Block, Ir, Op, Value};
-use crate::ir::registry::Layout;
+use std::ops::Range;
+
+use super::parts::single_or_rest;
+use super::{Block, Ir, Op, Region, Value};
+use crate::ir::registry::{Layout, OpInfo};
 use crate::ir::{Arity, FieldRef, Result, Type};
 use crate::message;
 
@@ -20,14 +23,17 @@ impl Op {
     }
 
     /// The type of a field's first value, or of an attribute.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn field_type(self, ir: &Ir, field: FieldRef) -> Option<Type> {
         match field {
-            FieldRef::Attr(field) => {
-                self.inherent_slots(ir)[field].or_else(|| ir.default_of(self.registered(ir), field))?.ty(ir)
-            }
+            FieldRef::Attr(field) => self.attr_type(ir, field),
             _ => self.field_values(ir, field).first().map(|value| value.ty(ir)),
         }
+    }
+
+    #[inline(never)]
+    fn attr_type(self, ir: &Ir, field: usize) -> Option<Type> {
+        self.inherent_slots(ir)[field].or_else(|| ir.default_of(self.registered(ir), field))?.ty(ir)
     }
 
     #[doc(hidden)]
@@ -36,7 +42,7 @@ impl Op {
         let (operands, info) = (self.operands(ir), self.registered(ir));
         match info.operand_layout {
             Layout::Fixed => std::slice::from_ref(&operands[field]),
-            _ => &operands[info.operand_range(field, operands.len(), self.segments(ir))],
+            _ => &operands[self.uneven_range(ir, OpInfo::operand_range, field, operands.len())],
         }
     }
 
@@ -46,8 +52,32 @@ impl Op {
         let (results, info) = (self.results(ir), self.registered(ir));
         match info.result_layout {
             Layout::Fixed => std::slice::from_ref(&results[field]),
-            _ => &results[info.result_range(field, results.len(), self.segments(ir))],
+            _ => &results[self.uneven_range(ir, OpInfo::result_range, field, results.len())],
         }
+    }
+
+    /// Apart from its callers, so that those are small enough to be inlined.
+    #[inline(never)]
+    fn uneven_range(
+        self,
+        ir: &Ir,
+        range: impl Fn(&OpInfo, usize, usize, &[u32]) -> Range<usize>,
+        field: usize,
+        total: usize,
+    ) -> Range<usize> {
+        range(self.registered(ir), field, total, self.segments(ir))
+    }
+
+    /// The regions of a region field.
+    #[inline]
+    pub(crate) fn region_field(self, ir: &Ir, field: usize) -> &[Region] {
+        single_or_rest(self.regions(ir), field, self.registered(ir).def.regions[field].variadic)
+    }
+
+    /// The blocks of a successor field.
+    #[inline]
+    pub(crate) fn successor_field(self, ir: &Ir, field: usize) -> &[Block] {
+        single_or_rest(self.successors(ir), field, self.registered(ir).def.successors[field].variadic)
     }
 
     #[doc(hidden)]
@@ -131,7 +161,7 @@ impl Op {
         Ok(())
     }
 
-    fn splice_segments(self, ir: &mut Ir, range: std::ops::Range<usize>, new: &[u32]) {
+    fn splice_segments(self, ir: &mut Ir, range: Range<usize>, new: &[u32]) {
         ir.extra_mut(self).segments = ir.segments.splice(ir.extra(self).segments, range, new);
     }
 }

@@ -1,28 +1,11 @@
 //! Use lists: each operand or successor slot is linked to the others that name the same target.
 
+use super::Op;
 use super::pool::Span;
-use super::{Block, Op, Value};
+use crate::ir::side_table::Indexed;
 
 /// The end of a list.
 const NONE: u32 = u32::MAX;
-
-pub(super) trait Target: Copy {
-    fn slot(self) -> usize;
-}
-
-impl Target for Value {
-    #[inline]
-    fn slot(self) -> usize {
-        self.index()
-    }
-}
-
-impl Target for Block {
-    #[inline]
-    fn slot(self) -> usize {
-        self.index()
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Link {
@@ -46,7 +29,7 @@ impl<T> Default for UseLists<T> {
     }
 }
 
-impl<T: Target> UseLists<T> {
+impl<T: Indexed> UseLists<T> {
     /// Makes room for the next target.
     #[inline]
     pub(super) fn add_target(&mut self) {
@@ -67,6 +50,27 @@ impl<T: Target> UseLists<T> {
             self.link(self.links.len() - 1);
         }
         span
+    }
+
+    /// Adds the slots of `other` and its targets but the first `skipped`, and returns how far the slots have moved.
+    pub(super) fn append(
+        &mut self,
+        other: &Self,
+        skipped: usize,
+        target: impl Fn(T) -> T,
+        user: impl Fn(Op) -> Op,
+    ) -> usize {
+        let start = Span::new(self.targets.len(), other.targets.len()).start;
+        // The end of a list stays what it is.
+        let slot = |slot: u32| slot.saturating_add(start);
+        self.targets.extend(other.targets.iter().copied().map(target));
+        self.links.extend(other.links.iter().map(|link| Link {
+            user: user(link.user),
+            prev: slot(link.prev),
+            next: slot(link.next),
+        }));
+        self.heads.extend(other.heads[skipped..].iter().copied().map(slot));
+        start as usize
     }
 
     pub(super) fn remove(&mut self, span: Span) {

@@ -2,6 +2,7 @@
 //!
 //! Slots are never reused, so a handle to something erased never names something else.
 
+mod append;
 mod attributes;
 mod block;
 mod clone;

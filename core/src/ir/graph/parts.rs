@@ -93,16 +93,20 @@ impl<'a, V> Parts<'a, V> {
     /// The regions of a region field.
     #[inline]
     pub fn regions(self, field: usize) -> &'a [Region] {
-        let rest = &self.regions[field..];
-        if self.info.def.regions[field].variadic { rest } else { &rest[..1] }
+        single_or_rest(self.regions, field, self.info.def.regions[field].variadic)
     }
 
     /// The blocks of a successor field.
     #[inline]
     pub fn successors(self, field: usize) -> &'a [Block] {
-        let rest = &self.successors[field..];
-        if self.info.def.successors[field].variadic { rest } else { &rest[..1] }
+        single_or_rest(self.successors, field, self.info.def.successors[field].variadic)
     }
+}
+
+/// Only the last region field and the last successor field can be variadic.
+#[inline]
+pub(super) fn single_or_rest<T>(all: &[T], field: usize, variadic: bool) -> &[T] {
+    if variadic { &all[field..] } else { std::slice::from_ref(&all[field]) }
 }
 
 /// The lists of an operand field that is a list of lists.

@@ -65,7 +65,7 @@ impl Op {
         }
     }
 
-    /// Appends an op that is known to be detached.
+    /// Appends an op that no block's list holds yet.
     #[inline]
     pub(crate) fn append_to(self, ir: &mut Ir, block: Block) {
         self.link(ir, block, None);

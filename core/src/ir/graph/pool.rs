@@ -40,6 +40,13 @@ impl<T: Copy> Pool<T> {
         span
     }
 
+    /// Adds all lists of `other`, and returns how far they have moved.
+    pub(super) fn append(&mut self, other: &Pool<T>, map: impl Fn(T) -> T) -> usize {
+        let start = Span::new(self.0.len(), other.0.len()).start;
+        self.0.extend(other.0.iter().copied().map(map));
+        start as usize
+    }
+
     /// Replaces the part `range` of a list. A list that grows moves to the end, where it grows in place.
     pub(super) fn splice(&mut self, span: Span, range: Range<usize>, items: &[T]) -> Span {
         let (old, len) = (span.range(), span.len as usize - range.len() + items.len());
@@ -52,7 +59,11 @@ impl<T: Copy> Pool<T> {
             self.0.extend_from_within(old.clone());
         }
         let start = self.0.len() - old.len();
-        self.0.splice(start + range.start..start + range.end, items.iter().copied());
+        if range.start == old.len() {
+            self.add(items);
+        } else {
+            self.0.splice(start + range.start..start + range.end, items.iter().copied());
+        }
         Span::new(start, len)
     }
 }

@@ -176,8 +176,9 @@ macro_rules! uniqued {
                 self.entry(cx).data.alias(cx)
             }
 
+            #[inline]
             pub(super) fn holds_alias(self, cx: &Context) -> bool {
-                self.entry(cx).holds_alias
+                self.constant_text().is_none() && self.entry(cx).holds_alias
             }
 
             pub(super) fn visit_children(self, cx: &Context, visit: &mut dyn FnMut(Nested)) {
@@ -198,11 +199,12 @@ macro_rules! uniqued {
 }
 
 uniqued! {
-    /// A uniqued type: equal types have equal handles.
+    /// A uniqued type: equal types have equal handles. Their order means nothing, and may change from run to run.
     Type, TypeKind {}, types, "type", |_| None
 }
 uniqued! {
-    /// A uniqued attribute: equal attributes have equal handles.
+    /// A uniqued attribute: equal attributes have equal handles. Their order means nothing, and may change from run
+    /// to run.
     Attribute,
     AttrKind {
         /// The type of its value, if it has one. It is written after the attribute, as `: type`.

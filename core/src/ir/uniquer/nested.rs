@@ -46,6 +46,7 @@ impl Nested {
     }
 
     /// Whether it, or anything inside it, asks for an alias.
+    #[inline]
     pub(crate) fn holds_alias(self, cx: &Context) -> bool {
         match self {
             Nested::Type(ty) => ty.holds_alias(cx),

@@ -4,10 +4,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
 
+/// The look-up is split so that threads seldom wait for each other.
+const SHARDS: usize = 16;
+
 pub(super) struct Table<T> {
     entries: boxcar::Vec<T>,
     /// Each entry's hash and index.
-    lookup: Mutex<HashTable<(u32, u32)>>,
+    lookup: [Mutex<HashTable<(u32, u32)>>; SHARDS],
 }
 
 fn shorten(hash: u64) -> u32 {
@@ -20,7 +23,7 @@ fn widen(short: u32) -> u64 {
 
 impl<T> Table<T> {
     pub(super) fn new() -> Self {
-        Table { entries: boxcar::Vec::new(), lookup: Mutex::default() }
+        Table { entries: boxcar::Vec::new(), lookup: Default::default() }
     }
 
     #[inline]
@@ -30,12 +33,12 @@ impl<T> Table<T> {
 
     /// The index of the entry that `matches`.
     pub(super) fn find(&self, hash: u64, matches: &dyn Fn(&T) -> bool) -> Option<usize> {
-        self.find_in(&self.lock(), hash, matches)
+        self.find_in(&self.lock(hash), hash, matches)
     }
 
     /// Adds an entry that `find` missed, unless another thread has added an `equal` one since.
     pub(super) fn insert(&self, hash: u64, entry: T, equal: fn(&T, &T) -> bool) -> usize {
-        let mut lookup = self.lock();
+        let mut lookup = self.lock(hash);
         self.find_in(&lookup, hash, &|other| equal(other, &entry)).unwrap_or_else(|| {
             let (short, index) = (shorten(hash), self.entries.push(entry));
             lookup.insert_unique(widen(short), (short, index as u32), |&(short, _)| widen(short));
@@ -43,8 +46,8 @@ impl<T> Table<T> {
         })
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashTable<(u32, u32)>> {
-        self.lookup.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self, hash: u64) -> MutexGuard<'_, HashTable<(u32, u32)>> {
+        self.lookup[(hash >> 40) as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn find_in(

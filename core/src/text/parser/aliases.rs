@@ -127,13 +127,12 @@ impl<'a> Parser<'a> {
     pub(super) fn likely_end(&self) -> Option<usize> {
         let rest = self.text.as_bytes().get(self.token.end..).filter(|rest| rest.first() == Some(&b'<'))?;
         let mut open = 0;
-        for (at, &byte) in rest.iter().take(LONGEST_REMEMBERED).enumerate() {
-            match byte {
-                b'<' => open += 1,
-                b'>' if rest[at - 1] == b'-' => {}
-                b'>' if open == 1 => return Some(self.token.end + at + 1),
-                b'>' => open -= 1,
-                _ => {}
+        for at in memchr::memchr2_iter(b'<', b'>', &rest[1..rest.len().min(LONGEST_REMEMBERED)]) {
+            match rest[at..] {
+                [_, b'<', ..] => open += 1,
+                [b'-', ..] => {}
+                _ if open == 0 => return Some(self.token.end + at + 2),
+                _ => open -= 1,
             }
         }
         None
@@ -147,22 +146,28 @@ impl<'a> Parser<'a> {
         Ok(Remembered { value, depth, expansion: self.expansion - expansion })
     }
 
+    #[inline]
     fn reuse<H: Handle>(&mut self, known: Remembered<H>, end: usize) -> Result<H> {
         self.account_for(known)?;
         self.resume_at(end);
         Ok(known.value)
     }
 
+    #[inline]
     pub(super) fn account_for<H>(&mut self, known: Remembered<H>) -> Result {
         self.reach_depth(self.depth + known.depth)?;
-        self.expand(known.expansion)
+        if known.expansion == 0 { Ok(()) } else { self.expand(known.expansion) }
+    }
+
+    pub(super) fn most_expansion(&self) -> usize {
+        let free = self.source.text().len().saturating_mul(FREE_EXPANSION_PER_BYTE);
+        self.options.limits.alias_expansion.saturating_add(free)
     }
 
     /// Counts bytes that the text stands for but doesn't hold.
     pub(super) fn expand(&mut self, bytes: usize) -> Result {
         self.expansion = self.expansion.saturating_add(bytes);
-        let free = self.source.text().len().saturating_mul(FREE_EXPANSION_PER_BYTE);
-        let most = self.options.limits.alias_expansion.saturating_add(free);
+        let most = self.most_expansion();
         if self.expansion > most {
             let problem = message!("aliases and wide integers stand for more than {most} bytes");
             return Err(self.past_limit(problem, "alias_expansion"));

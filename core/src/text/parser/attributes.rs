@@ -201,6 +201,7 @@ impl Parser<'_> {
     }
 
     fn distinct_attribute(&mut self) -> Result<Attribute> {
+        self.require_main()?;
         self.expect("[")?;
         let number: u64 = self.integer()?;
         self.expect("]")?;

@@ -137,6 +137,7 @@ impl Parser<'_> {
 
     /// Reads the name of a resource. Within a file, one name is one resource.
     pub(super) fn resource(&mut self) -> Result<BlobResource> {
+        self.require_main()?;
         let (cx, name): (_, Name) =
             (self.cx, self.name().ok_or_else(|| self.expected_here("the name of a resource"))?);
         Ok(*self.resources.entry(name).or_insert_with(|| BlobResource::new(cx, name.text(cx))))

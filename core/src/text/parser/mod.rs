@@ -5,6 +5,7 @@ mod aliases;
 mod attributes;
 mod dialect;
 mod elements;
+mod fork;
 mod literals;
 mod location;
 mod metadata;
@@ -14,14 +15,17 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use fork::Progress;
 pub(crate) use location::{DeferredLocation, TrailingLocation};
 
 use super::lexer::{self, Token, TokenKind};
+use super::source::Line;
 use super::{ExternalResources, ParseOptions, Source};
 use crate::ir::stack::deeper;
 use crate::ir::{Attribute, BlobResource, Context, Diagnostic, Location, Message, Name, Result, Text, Type};
 use crate::{error, message};
 use aliases::Remembered;
+use fork::Role;
 
 /// A place in the text being parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,10 +40,11 @@ pub struct Parser<'a> {
     /// The source's text, cut short while a dialect reads the body of its type or attribute.
     text: &'a str,
     file: Name,
+    role: Role,
     /// The next token.
     pub(crate) token: Token,
     previous_end: usize,
-    last_located: Cell<LineCursor>,
+    last_located: Cell<Line>,
     pub(crate) options: &'a ParseOptions,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) external_resources: ExternalResources,
@@ -55,13 +60,6 @@ pub struct Parser<'a> {
     resources: FxHashMap<Name, BlobResource>,
 }
 
-#[derive(Clone, Copy)]
-struct LineCursor {
-    offset: usize,
-    line: u32,
-    line_start: usize,
-}
-
 /// Places and errors.
 impl<'a> Parser<'a> {
     pub(crate) fn new(cx: &'a Context, source: &'a Source, options: &'a ParseOptions) -> Parser<'a> {
@@ -70,9 +68,10 @@ impl<'a> Parser<'a> {
             source,
             text: source.text(),
             file: Name::new(cx, source.name()),
+            role: Role::Main,
             token: lexer::token_at(source.text().as_bytes(), 0),
             previous_end: 0,
-            last_located: Cell::new(LineCursor { offset: 0, line: source.first_line(), line_start: 0 }),
+            last_located: Cell::new(Line::first(source)),
             options,
             warnings: Vec::new(),
             external_resources: ExternalResources::default(),
@@ -99,20 +98,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The file, line and column of a position. It costs the distance from the one asked for last.
+    #[inline]
     pub fn location_at(&self, Position(offset): Position) -> Location {
-        let text = self.source.text().as_bytes();
-        let (offset, mut cursor) = (offset.min(text.len()), self.last_located.get());
-        if offset >= cursor.offset {
-            for newline in memchr::memchr_iter(b'\n', &text[cursor.offset..offset]) {
-                (cursor.line, cursor.line_start) = (cursor.line.wrapping_add(1), cursor.offset + newline + 1);
-            }
-        } else if offset < cursor.line_start {
-            let lines = memchr::memchr_iter(b'\n', &text[offset..cursor.line_start]).count();
-            cursor.line = cursor.line.wrapping_sub(lines as u32);
-            cursor.line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
-        }
-        self.last_located.set(LineCursor { offset, ..cursor });
-        Location::file(self.cx, self.file, cursor.line, (offset - cursor.line_start + 1) as u32)
+        let offset = offset.min(self.source.text().len());
+        let line = self.last_located.get().moved_to(self.source, offset);
+        self.last_located.set(line);
+        Location::file(self.cx, self.file, line.number, (offset - line.start + 1) as u32)
     }
 
     /// An error at the next token.
@@ -186,16 +177,19 @@ impl<'a> Parser<'a> {
         result
     }
 
+    #[inline]
     fn reach_depth(&mut self, depth: usize) -> Result {
         self.deepest = self.deepest.max(depth);
         let most = self.options.limits.nesting;
         if depth > most {
-            return Err(self.past_limit(
-                message!("types, attributes and locations nest more than {most} deep"),
-                "nesting",
-            ));
+            return Err(self.too_deep(most));
         }
         Ok(())
+    }
+
+    #[cold]
+    fn too_deep(&self, most: usize) -> Diagnostic {
+        self.past_limit(message!("types, attributes and locations nest more than {most} deep"), "nesting")
     }
 
     /// An error at the next token that names the field of `Limits` which was exceeded.
@@ -208,17 +202,18 @@ impl<'a> Parser<'a> {
 /// Tokens.
 impl<'a> Parser<'a> {
     /// Whether the next token is this punctuation or keyword.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self, spelling: &str) -> bool {
-        match (self.text.as_bytes().get(self.token.start..self.token.end), spelling.as_bytes()) {
+        let (text, Token { start, end, .. }) = (self.text.as_bytes(), self.token);
+        match spelling.as_bytes() {
             // Most are one byte, which is not worth a call of `memcmp`.
-            (Some([found]), [wanted]) => found == wanted,
-            (found, wanted) => found == Some(wanted),
+            [byte] => end - start == 1 && text.get(start) == Some(byte),
+            bytes => end - start == bytes.len() && text.get(start..end) == Some(bytes),
         }
     }
 
     /// Reads this punctuation or keyword, if it is next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, spelling: &str) -> bool {
         let found = self.peek(spelling);
         if found {
@@ -228,7 +223,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads this punctuation or keyword.
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, spelling: &str) -> Result {
         if self.eat(spelling) { Ok(()) } else { Err(self.missing(spelling)) }
     }
@@ -309,9 +304,14 @@ impl<'a> Parser<'a> {
         self.close_list(close).map(|()| items)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn close_list(&mut self, close: &str) -> Result {
-        if self.eat(close) { Ok(()) } else { Err(self.expected(&format!("',' or '{close}'"))) }
+        if self.eat(close) { Ok(()) } else { Err(self.unclosed(close)) }
+    }
+
+    #[cold]
+    fn unclosed(&self, close: &str) -> Diagnostic {
+        self.expected(&format!("',' or '{close}'"))
     }
 
     /// Like [`delimited`](Self::delimited), if `open` is next.
@@ -330,21 +330,26 @@ impl<'a> Parser<'a> {
         self.spelling_of(self.token)
     }
 
+    /// The text of the token at `position`.
+    pub(crate) fn spelling_at(&self, position: Position) -> &'a str {
+        self.spelling_of(lexer::token_at(self.text.as_bytes(), position.0))
+    }
+
     #[inline]
     fn spelling_of(&self, token: Token) -> &'a str {
         &self.text[token.start..token.end]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance(&mut self) {
         self.resume_at(self.token.end);
     }
 
     /// Goes on from `offset`, which need not be between two tokens.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resume_at(&mut self, offset: usize) {
         self.previous_end = offset;
-        self.token = lexer::token_at(self.text.as_bytes(), offset);
+        self.token.move_to(self.text.as_bytes(), offset);
     }
 
     #[inline]
@@ -352,7 +357,7 @@ impl<'a> Parser<'a> {
         self.token.kind == kind
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn eat_kind(&mut self, kind: TokenKind) -> bool {
         let found = self.at(kind);
         if found {
@@ -361,8 +366,19 @@ impl<'a> Parser<'a> {
         found
     }
 
-    /// Reads a token of this kind, if one is next, and gives its text.
+    /// Reads a comma, if one is next and a token of this kind follows it.
     #[inline]
+    pub(crate) fn eat_comma_before(&mut self, kind: TokenKind) -> bool {
+        let before = (self.token, self.previous_end);
+        let found = self.eat_kind(TokenKind::Comma) && self.at(kind);
+        if !found {
+            (self.token, self.previous_end) = before;
+        }
+        found
+    }
+
+    /// Reads a token of this kind, if one is next, and gives its text.
+    #[inline(always)]
     pub(crate) fn take(&mut self, kind: TokenKind) -> Option<&'a str> {
         let token = self.token;
         self.eat_kind(kind).then(|| self.spelling_of(token))

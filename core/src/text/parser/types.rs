@@ -27,6 +27,24 @@ impl Parser<'_> {
 
     /// Reads a type, if one is next.
     pub fn optional_type(&mut self) -> Result<Option<Type>> {
+        let ty = match self.text.as_bytes().get(self.token.start..self.token.end) {
+            Some(b"i1") => Type::I1,
+            Some(b"i8") => Type::I8,
+            Some(b"i16") => Type::I16,
+            Some(b"i32") => Type::I32,
+            Some(b"i64") => Type::I64,
+            Some(b"index") => Type::INDEX,
+            Some(b"f16") => Type::F16,
+            Some(b"f32") => Type::F32,
+            Some(b"f64") => Type::F64,
+            _ => return self.uncommon_type(),
+        };
+        self.advance();
+        Ok(Some(ty))
+    }
+
+    #[inline(never)]
+    fn uncommon_type(&mut self) -> Result<Option<Type>> {
         let keyword = match self.token.kind {
             TokenKind::Bare => self.spelling(),
             TokenKind::Bang => return self.dialect_type().map(Some),
@@ -39,12 +57,6 @@ impl Parser<'_> {
             _ => return Ok(None),
         };
         let ty = match keyword {
-            "i1" => Type::I1,
-            "i8" => Type::I8,
-            "i32" => Type::I32,
-            "i64" => Type::I64,
-            "index" => Type::INDEX,
-            "f32" => Type::F32,
             "none" => Type::NONE,
             "tensor" => return self.bracketed_type(Self::tensor),
             "memref" => return self.bracketed_type(Self::memref),

@@ -103,6 +103,7 @@ impl Printer<'_> {
         } else if let Some(location) = Location::from_attribute(cx, attr) {
             self.spell_out_location(location);
         } else if let Some(&DenseResourceAttr { resource, .. }) = attr.get(cx) {
+            self.ordered_uses += 1;
             if !self.is_collecting() && self.seen_resources.insert(resource) {
                 self.resources.push(resource);
             }
@@ -126,6 +127,7 @@ impl Printer<'_> {
     }
 
     fn distinct(&mut self, attr: Attribute, value: Attribute) {
+        self.ordered_uses += 1;
         let next = self.distinct_numbers.len();
         let number =
             if self.is_collecting() { 0 } else { *self.distinct_numbers.entry(attr).or_insert(next) };

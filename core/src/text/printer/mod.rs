@@ -39,6 +39,8 @@ pub struct Printer<'a> {
     /// For each type and compound attribute that has been spelled out, its place in `kept_text`.
     kept: FxHashMap<Nested, Range<usize>>,
     kept_text: Vec<u8>,
+    /// How often something was written whose place in the text matters: a numbered attribute, or a resource.
+    pub(crate) ordered_uses: usize,
     distinct_numbers: FxHashMap<Attribute, usize>,
     /// In the order of their first use.
     resources: Vec<BlobResource>,
@@ -57,6 +59,7 @@ impl<'a> Printer<'a> {
             aliases: Aliases::default(),
             kept: FxHashMap::default(),
             kept_text: Vec::new(),
+            ordered_uses: 0,
             distinct_numbers: FxHashMap::default(),
             resources: Vec::new(),
             seen_resources: FxHashSet::default(),
@@ -66,13 +69,6 @@ impl<'a> Printer<'a> {
     /// A printer with the same aliases, for a later part of the same text.
     pub(crate) fn fork(&self) -> Printer<'a> {
         Printer { aliases: self.aliases.clone(), ..Printer::new(self.cx, self.options) }
-    }
-
-    /// Takes a fork's text, unless it depends on what came before: on numbered attributes or on resources.
-    pub(crate) fn take_independent_text(&mut self) -> Option<Vec<u8>> {
-        let is_independent = self.distinct_numbers.is_empty() && self.resources.is_empty();
-        let capacity = self.out.len();
-        Some(std::mem::replace(&mut self.out, Vec::with_capacity(capacity))).filter(|_| is_independent)
     }
 
     /// The context of what is printed.
@@ -88,6 +84,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes anything that is `Display`.
+    #[inline(never)]
     pub fn display(&mut self, value: impl Display) {
         // Writing to a `Vec` can't fail.
         let _ = write!(self.out, "{value}");
@@ -103,16 +100,19 @@ impl<'a> Printer<'a> {
 
     /// Writes a number in decimal.
     #[inline]
-    pub fn unsigned(&mut self, mut value: u64) {
-        let (mut digits, mut start) = ([0; 20], 20);
+    pub fn unsigned(&mut self, value: u64) {
+        let Ok(mut rest @ ..100_000_000) = u32::try_from(value) else { return self.display(value) };
+        // Up to eight digits gather in a register, and a fixed length is copied without a call.
+        let (mut digits, mut end) = (0u64, self.out.len());
         loop {
-            start -= 1;
-            digits[start] = b'0' + (value % 10) as u8;
-            value /= 10;
-            if value == 0 {
-                break digits[start..].iter().for_each(|&digit| self.out.push(digit));
+            digits = digits << 8 | u64::from(b'0' + (rest % 10) as u8);
+            (rest, end) = (rest / 10, end + 1);
+            if rest == 0 {
+                break;
             }
         }
+        self.out.extend_from_slice(&digits.to_le_bytes());
+        self.out.truncate(end);
     }
 
     /// Writes an integer of any width in decimal.
@@ -138,6 +138,10 @@ impl<'a> Printer<'a> {
         fn quote(bytes: &[u8], out: &mut Vec<u8>) {
             out.push(b'"');
             let is_special = |&byte: &u8| !matches!(byte, b' '..=b'~') || byte == b'"' || byte == b'\\';
+            if !bytes.iter().fold(false, |any, byte| any | is_special(byte)) {
+                out.extend_from_slice(bytes);
+                return out.push(b'"');
+            }
             for run in bytes.split_inclusive(is_special) {
                 match run {
                     [.., b'\\'] => out.extend(run.iter().chain(b"\\")),
@@ -195,9 +199,12 @@ impl<'a> Printer<'a> {
         if let Some(text) = self.kept.get(&value) {
             return self.out.extend_from_slice(&self.kept_text[text.clone()]);
         }
-        let start = self.out.len();
+        let (start, ordered_uses) = (self.out.len(), self.ordered_uses);
         self.nested(print);
-        if self.out.len() - start <= LONGEST_KEPT && !self.is_collecting() {
+        if self.out.len() - start <= LONGEST_KEPT
+            && self.ordered_uses == ordered_uses
+            && !self.is_collecting()
+        {
             let kept = self.kept_text.len();
             self.kept_text.extend_from_slice(&self.out[start..]);
             self.kept.insert(value, kept..self.kept_text.len());

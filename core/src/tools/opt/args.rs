@@ -110,7 +110,7 @@ const FLAGS: &[Flag] = &[
     },
     Flag {
         name: "mlir-disable-threading",
-        help: "Verify and print on one thread",
+        help: "Read, verify and print on one thread",
         action: Action::Switch(|options| &mut options.disable_threading),
     },
     Flag {

@@ -1,14 +1,13 @@
 //! What a format has parsed so far.
 
-use std::ops::Range;
-
 use crate::ir::{AttrConstraint, Block, Context, FieldRef, OpDef, OpState, Region, Result, Type};
 use crate::text::UnresolvedOperand;
 
 /// Lists by field, filled in any order, in one buffer.
 pub(super) struct ByField<T> {
     items: Vec<T>,
-    ranges: Vec<Option<Range<usize>>>,
+    /// The start and the end of each list that was parsed. It ends with the last of those.
+    ranges: Vec<Option<(u32, u32)>>,
 }
 
 impl<T> Default for ByField<T> {
@@ -19,25 +18,33 @@ impl<T> Default for ByField<T> {
 
 impl<T: Copy> ByField<T> {
     #[inline]
-    fn reset(&mut self, fields: usize) {
+    fn clear(&mut self) {
         self.items.clear();
         self.ranges.clear();
-        self.ranges.resize(fields, None);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, field: usize, items: &[T]) {
-        self.ranges[field] = Some(self.items.len()..self.items.len() + items.len());
-        match *items {
-            [only] => self.items.push(only),
-            _ => self.items.extend_from_slice(items),
+        self.fill(field, |all| items.iter().for_each(|&item| all.push(item)));
+    }
+
+    /// Gives `field` the items that `append` appends.
+    #[inline(always)]
+    pub(super) fn fill<R>(&mut self, field: usize, append: impl FnOnce(&mut Vec<T>) -> R) -> R {
+        let start = self.items.len() as u32;
+        let outcome = append(&mut self.items);
+        while self.ranges.len() <= field {
+            self.ranges.push(None);
         }
+        self.ranges[field] = Some((start, self.items.len() as u32));
+        outcome
     }
 
     /// The list, if one was parsed.
     #[inline]
     pub(super) fn find(&self, field: usize) -> Option<&[T]> {
-        self.items.get(self.ranges[field].clone()?)
+        let (start, end) = (*self.ranges.get(field)?)?;
+        self.items.get(start as usize..end as usize)
     }
 
     #[inline]
@@ -78,11 +85,11 @@ impl Bindings {
     #[inline]
     pub(super) fn reset(&mut self, def: &'static OpDef) {
         self.state.reset(def);
-        self.operands.reset(def.operands.len());
-        self.operand_types.reset(def.operands.len());
-        self.result_types.reset(def.results.len());
-        self.regions.reset(def.regions.len());
-        self.successors.reset(def.successors.len());
+        self.operands.clear();
+        self.operand_types.clear();
+        self.result_types.clear();
+        self.regions.clear();
+        self.successors.clear();
     }
 
     pub fn set_operands(&mut self, field: usize, operands: &[UnresolvedOperand]) {
@@ -95,7 +102,7 @@ impl Bindings {
     }
 
     /// Sets the types of an operand or result field; those of a list of lists, flattened.
-    #[inline]
+    #[inline(always)]
     pub fn set_types(&mut self, field: FieldRef, types: &[Type]) {
         match field {
             FieldRef::Operand(field) => self.operand_types.set(field, types),

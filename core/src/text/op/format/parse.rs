@@ -1,6 +1,8 @@
 //! Parses an op by its format.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+
+use smallvec::SmallVec;
 
 use super::{Bindings, Clause, Element, Format, Optional, Typed};
 use crate::ir::{Arity, AttrSyntax, Attribute, Block, FunctionType, Op, OpDef, Region, Result, Type};
@@ -10,19 +12,20 @@ use crate::text::lexer::TokenKind;
 use crate::traits::SingleBlock;
 
 thread_local! {
-    /// The bindings of the last op, whose buffers the next one uses again.
-    static SPARE: Cell<Option<Box<Bindings>>> = const { Cell::new(None) };
+    /// The bindings of ops that are done, whose buffers later ones use again.
+    #[expect(clippy::vec_box, reason = "they are large, and are taken out and put back for each op")]
+    static SPARE: RefCell<Vec<Box<Bindings>>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Format {
     #[inline]
     pub(in crate::text::op) fn parse(&self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result<Op> {
-        let mut bound = SPARE.take().unwrap_or_else(|| Box::new(Bindings::new(def)));
+        let mut bound = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Box::new(Bindings::new(def)));
         bound.reset(def);
         Parsing { p, def, bound: &mut bound }.sequence(self.elements, None)?;
         bound.resolve(p, def, self.plan(def))?;
         let op = p.create(&mut bound.state);
-        SPARE.set(Some(bound));
+        SPARE.with_borrow_mut(|spare| spare.push(bound));
         op
     }
 }
@@ -36,21 +39,26 @@ struct Parsing<'p, 'a> {
 impl Parsing<'_, '_> {
     /// Parses `elements`. The flag `implied` is among them without any text, and is set.
     fn sequence(&mut self, elements: &[Element], implied: Option<usize>) -> Result {
-        for &element in elements {
-            match implied.filter(|&flag| element.attr() == Some(flag)) {
-                Some(flag) => self.bound.state.attr_slots()[flag] = Some(Attribute::UNIT),
-                None => self.element(element)?,
+        for element in elements {
+            match *element {
+                Element::Attr(field) | Element::QualifiedAttr(field) if implied == Some(field) => {
+                    self.bound.state.attr_slots()[field] = Some(Attribute::UNIT);
+                }
+                Element::Literal(literal) => self.p.expect(literal)?,
+                Element::Operand(field) => self.operands(field)?,
+                Element::Type(of) => self.types(of, true)?,
+                Element::AttrDict => self.p.op_attrs()?,
+                Element::Optional(group) => self.optional(group)?,
+                Element::NoSpace | Element::Space | Element::Newline => {}
+                _ => self.uncommon_element(element)?,
             }
         }
         Ok(())
     }
 
-    #[inline]
-    fn element(&mut self, element: Element) -> Result {
-        match element {
-            Element::Literal(literal) => return self.p.expect(literal),
-            Element::NoSpace | Element::Space | Element::Newline => {}
-            Element::Operand(field) => self.operands(field)?,
+    #[inline(never)]
+    fn uncommon_element(&mut self, element: &Element) -> Result {
+        match *element {
             Element::Operands => self.bound.all_operands = Some(self.p.operands()?),
             Element::Attr(field) => self.attr(field, self.def.attrs[field].constraint.syntax)?,
             Element::QualifiedAttr(field) => self.attr(field, AttrSyntax::Full)?,
@@ -74,36 +82,32 @@ impl Parsing<'_, '_> {
             Element::Successors => {
                 self.successor_list().map(|blocks| self.bound.state.__successors(&blocks))?
             }
-            Element::Type(of) => self.types(of, true)?,
             Element::QualifiedType(of) => self.types(of, false)?,
             Element::FunctionalType(inputs, outputs) => self.functional_type(inputs, outputs)?,
-            Element::AttrDict => self.p.op_attrs()?,
             Element::AttrDictWithKeyword => self.p.op_attrs_with_keyword()?,
             Element::PropDict if self.p.peek("<") => self.p.op_properties(&mut self.bound.state)?,
             Element::PropDict => {}
-            Element::Optional(group) => self.optional(group)?,
             Element::Oilist(clauses) => self.oilist(clauses)?,
             Element::Custom(directive) => (directive.parse)(self.p, self.bound)?,
+            _ => self.sequence(std::slice::from_ref(element), None)?,
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn operands(&mut self, field: usize) -> Result {
+        let (p, operands) = (&mut *self.p, &mut self.bound.operands);
         match self.def.operands[field].arity {
-            Arity::Single => self.p.operand().map(|operand| self.bound.operands.set(field, &[operand])),
-            Arity::Optional => {
-                self.p.optional_operand().map(|operand| self.bound.set_operands(field, operand.as_slice()))
-            }
-            Arity::Variadic => {
-                self.p.operand_list().map(|operands| self.bound.set_operands(field, &operands))
-            }
-            Arity::Nested(_) => {
-                let lists = self.lists(|p| p.operand())?;
-                self.bound.set_operand_lists(field, &lists);
-                Ok(())
-            }
+            Arity::Single => p.operand().map(|operand| operands.set(field, &[operand])),
+            Arity::Optional => p.optional_operand().map(|operand| operands.set(field, operand.as_slice())),
+            Arity::Variadic => operands.fill(field, |all| p.each_operand(|operand| all.push(operand))),
+            Arity::Nested(_) => self.operand_lists(field),
         }
+    }
+
+    #[inline(never)]
+    fn operand_lists(&mut self, field: usize) -> Result {
+        self.lists(|p| p.operand()).map(|lists| self.bound.set_operand_lists(field, &lists))
     }
 
     /// Reads `(a, b), (c)`.
@@ -111,29 +115,31 @@ impl Parsing<'_, '_> {
         if self.p.peek("(") { self.p.list(|p| p.delimited("(", ")", item)) } else { Ok(Vec::new()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn types(&mut self, of: Typed, stripped: bool) -> Result {
         let field = of.field(self.def);
-        let types = match field.map_or(Arity::Variadic, |field| field.arity) {
-            Arity::Single => {
-                let kind = field.and_then(|field| field.stripped_kind()).filter(|_| stripped);
-                let ty = match kind {
-                    Some(kind) => self.p.stripped_type(kind)?,
-                    None => self.p.ty()?,
-                };
-                self.set_types(of, &[ty]);
-                return Ok(());
-            }
-            Arity::Optional => self.p.optional_type()?.into_iter().collect(),
-            Arity::Variadic => {
-                let mut types: Vec<Type> = self.p.optional_type()?.into_iter().collect();
-                while !types.is_empty() && self.p.eat(",") {
-                    types.push(self.p.ty()?);
-                }
-                types
-            }
-            Arity::Nested(_) => self.lists(|p| p.ty())?.concat(),
+        let ty = match field {
+            Some(field) if field.arity == Arity::Single => match field.stripped_kind().filter(|_| stripped) {
+                Some(kind) => self.p.stripped_type(kind)?,
+                None => self.p.ty()?,
+            },
+            _ => return self.type_list(of, field.map_or(Arity::Variadic, |field| field.arity)),
         };
+        self.set_types(of, &[ty]);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn type_list(&mut self, of: Typed, arity: Arity) -> Result {
+        let mut types = SmallVec::<[Type; 8]>::new();
+        if let Arity::Nested(_) = arity {
+            types = self.lists(|p| p.ty())?.concat().into();
+        } else if let Some(first) = self.p.optional_type()? {
+            types.push(first);
+            while arity == Arity::Variadic && self.p.eat(",") {
+                types.push(self.p.ty()?);
+            }
+        }
         self.set_types(of, &types);
         Ok(())
     }
@@ -148,7 +154,7 @@ impl Parsing<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_types(&mut self, of: Typed, types: &[Type]) {
         match of {
             Typed::Field(field) => self.bound.set_types(field, types),
@@ -225,8 +231,16 @@ impl Parsing<'_, '_> {
         if self.p.peek_successor() { self.p.list(OpParser::successor) } else { Ok(Vec::new()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn optional(&mut self, group: &Optional) -> Result {
+        match (group.then, group.otherwise) {
+            ([Element::Literal(opening), ..], []) if !self.p.peek(opening) => Ok(()),
+            _ => self.group(group),
+        }
+    }
+
+    #[inline(never)]
+    fn group(&mut self, group: &Optional) -> Result {
         let start = group.then.iter().position(|element| !element.is_whitespace()).unwrap_or(0);
         let Some((&opening, rest)) = group.then[start..].split_first() else { return Ok(()) };
         let elements = if self.opens(opening)? { rest } else { group.otherwise };
@@ -244,7 +258,7 @@ impl Parsing<'_, '_> {
             Element::Successor(_) if !self.p.peek_successor() => Ok(false),
             _ => {
                 let start = self.p.position();
-                self.element(opening)?;
+                self.sequence(&[opening], None)?;
                 Ok(self.p.position() != start)
             }
         }

@@ -23,6 +23,8 @@ pub(super) struct Plan {
 /// A step of printing. MLIR fixes spaces by the order of the format, whichever groups turn out to be there.
 pub(super) enum Step {
     Text(String),
+    /// The operand at this position among all of the op's.
+    Operand(usize),
     Element(Element),
     /// The steps if the anchor is there, and those if not.
     Choice(&'static Optional, Vec<Step>, Vec<Step>),
@@ -110,7 +112,7 @@ impl Step {
             _ => false,
         };
         match self {
-            Step::Text(_) => false,
+            Step::Text(_) | Step::Operand(_) => false,
             Step::Element(element) => is_risky(*element, false),
             // A group that holds nothing but its anchor can't leave anything out.
             Step::Choice(group, ..) => {
@@ -226,7 +228,13 @@ impl Spacing {
                     push_text(" ", steps);
                 }
                 (self.wants_space, self.after_punctuation) = (true, false);
-                steps.push(Step::Element(element));
+                let is_single = |field: &ValueField| field.arity == Arity::Single;
+                steps.push(match element {
+                    Element::Operand(field) if self.def.operands[..=field].iter().all(is_single) => {
+                        Step::Operand(field)
+                    }
+                    _ => Step::Element(element),
+                });
             }
         }
     }

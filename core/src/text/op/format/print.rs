@@ -5,8 +5,8 @@ use std::iter::empty;
 use super::plan::{Plan, Step};
 use super::{Element, Format, Typed};
 use crate::ir::{
-    Arity, AttrSyntax, Attribute, Computed, FieldRef, Inherent, Ir, Op, OpDef, Region, StringAttr, Type,
-    Value, ValueField,
+    Arity, AttrSyntax, Attribute, Computed, FieldRef, Inherent, Ir, NamedAttr, Op, OpDef, Region, StringAttr,
+    Type, Value, ValueField,
 };
 use crate::text::{OpPrinter, RegionStyle};
 use crate::traits::SingleBlock;
@@ -42,6 +42,7 @@ impl Printing<'_> {
         self.plan.copied.iter().all(copies) && (self.plan.derived.is_empty() || self.derives_other_types())
     }
 
+    #[inline(never)]
     fn derives_other_types(&self) -> bool {
         let (op, ir, def) = (self.op, self.ir, self.def);
         let infers =
@@ -74,7 +75,7 @@ impl Printing<'_> {
 
     fn can_express_step(&self, steps: &[Step], at: usize) -> bool {
         match &steps[at] {
-            Step::Text(_) => true,
+            Step::Text(_) | Step::Operand(_) => true,
             // Where a list of regions is empty, a dictionary after it would be read as a region.
             Step::Element(list @ (Element::Region(_) | Element::Regions))
                 if self.is_empty_before_dictionary(*list, &steps[at + 1..]) =>
@@ -119,7 +120,7 @@ impl Printing<'_> {
                 })
             }
             Element::QualifiedAttr(field) => self.value_of(field).is_some(),
-            Element::Region(field) => keeps_blocks(self.op.parts(ir).regions(field)),
+            Element::Region(field) => keeps_blocks(self.op.region_field(ir, field)),
             Element::Regions => keeps_blocks(self.op.regions(ir)),
             _ => true,
         }
@@ -134,10 +135,10 @@ impl Printing<'_> {
             Element::Operand(field) if self.is_nested(field) => op.parts(ir).operand_lists(field).len() > 0,
             Element::Operand(field) => !op.__operands(ir, field).is_empty(),
             Element::Region(field) if self.def.regions[field].variadic => {
-                !op.parts(ir).regions(field).is_empty()
+                !op.region_field(ir, field).is_empty()
             }
             Element::Region(field) => !op.regions(ir)[field].is_empty(ir),
-            Element::Successor(field) => !op.parts(ir).successors(field).is_empty(),
+            Element::Successor(field) => !op.successor_field(ir, field).is_empty(),
             Element::Operands => !op.operands(ir).is_empty(),
             Element::Regions => !op.regions(ir).is_empty(),
             Element::Successors => !op.successors(ir).is_empty(),
@@ -179,26 +180,36 @@ impl Printing<'_> {
 
 impl Printing<'_> {
     fn steps(&self, p: &mut OpPrinter<'_>, steps: &[Step]) {
+        let (op, ir) = (self.op, self.ir);
         for step in steps {
-            match step {
+            match *step {
                 // These are a few bytes, which is not worth a call of `memcpy`.
-                Step::Text(text) => text.bytes().for_each(|byte| p.out.push(byte)),
-                Step::Element(element) => self.element(p, *element),
-                Step::Choice(group, present, absent) => {
-                    self.steps(p, if self.is_present(group.anchor) { present } else { absent });
+                Step::Text(ref text) => text.bytes().for_each(|byte| p.out.push(byte)),
+                Step::Operand(position) => p.operand(op.operands(ir)[position]),
+                Step::Element(Element::AttrDict) => self.dictionary(p, " {"),
+                Step::Element(ref element) => self.element(p, element),
+                Step::Choice(group, ref present, ref absent) => {
+                    let chosen = if self.is_present(group.anchor) { present } else { absent };
+                    if !chosen.is_empty() {
+                        self.steps(p, chosen);
+                    }
                 }
-                Step::Clause(elements, steps) if elements.iter().any(|&element| self.is_present(element)) => {
-                    self.steps(p, steps);
-                }
-                Step::Clause(..) => {}
+                Step::Clause(elements, ref steps) => self.clause(p, elements, steps),
             }
         }
     }
 
-    #[inline]
-    fn element(&self, p: &mut OpPrinter<'_>, element: Element) {
+    #[inline(never)]
+    fn clause(&self, p: &mut OpPrinter<'_>, elements: &[Element], steps: &[Step]) {
+        if elements.iter().any(|&element| self.is_present(element)) {
+            self.steps(p, steps);
+        }
+    }
+
+    #[inline(never)]
+    fn element(&self, p: &mut OpPrinter<'_>, element: &Element) {
         let (op, ir) = (self.op, self.ir);
-        match element {
+        match *element {
             Element::Newline => p.newline(),
             Element::Operand(field) if self.is_nested(field) => {
                 self.lists(p, field, |p, list| p.operands(list))
@@ -207,10 +218,10 @@ impl Printing<'_> {
             Element::Operands => p.operands(op.operands(ir)),
             Element::Attr(field) => self.attr(p, field, self.def.attrs[field].constraint.syntax),
             Element::QualifiedAttr(field) => self.attr(p, field, AttrSyntax::Full),
-            Element::Region(field) => self.regions(p, op.parts(ir).regions(field)),
+            Element::Region(field) => self.regions(p, op.region_field(ir, field)),
             Element::Regions => self.regions(p, op.regions(ir)),
             Element::Successor(field) => {
-                p.list(op.parts(ir).successors(field), |p, &block| p.successor(block))
+                p.list(op.successor_field(ir, field), |p, &block| p.successor(block))
             }
             Element::Successors => p.list(op.successors(ir), |p, &block| p.successor(block)),
             Element::Type(Typed::Field(FieldRef::Operand(field)))
@@ -242,6 +253,7 @@ impl Printing<'_> {
         }
     }
 
+    #[inline(never)]
     fn lists(&self, p: &mut OpPrinter<'_>, field: usize, print: impl Fn(&mut OpPrinter<'_>, &[Value])) {
         p.list(self.op.parts(self.ir).operand_lists(field), |p, list| {
             p.write("(");
@@ -250,6 +262,7 @@ impl Printing<'_> {
         });
     }
 
+    #[inline(never)]
     fn attr(&self, p: &mut OpPrinter<'_>, field: usize, syntax: AttrSyntax) {
         let Some(attr) = self.value_of(field) else { return };
         match syntax {
@@ -264,6 +277,7 @@ impl Printing<'_> {
         }
     }
 
+    #[inline(never)]
     fn regions(&self, p: &mut OpPrinter<'_>, regions: &[Region]) {
         let single = self.def.has::<SingleBlock>();
         let style = if single {
@@ -284,13 +298,14 @@ impl Printing<'_> {
     fn dictionary(&self, p: &mut OpPrinter<'_>, open: &str) {
         let discardable = self.op.discardable_attrs(self.ir);
         if !discardable.is_empty() || !self.plan.unbound.is_empty() {
-            p.entries(
-                open,
-                self.unbound().filter(|_| !self.plan.has_prop_dict),
-                discardable.iter().copied(),
-                "}",
-            );
+            self.entries(p, open, discardable);
         }
+    }
+
+    #[inline(never)]
+    fn entries(&self, p: &mut OpPrinter<'_>, open: &str, discardable: &[NamedAttr]) {
+        let inherent = self.unbound().filter(|_| !self.plan.has_prop_dict);
+        p.entries(open, inherent, discardable.iter().copied(), "}");
     }
 }
 

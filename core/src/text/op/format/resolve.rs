@@ -1,12 +1,10 @@
 //! Turns what a format has parsed into the parts of an op, deriving the types that were not written.
 
-use smallvec::SmallVec;
-
 use super::Bindings;
 use super::bindings::ByField;
 use super::plan::Plan;
-use crate::ir::registry::Layout;
-use crate::ir::{Computed, Context, FieldRef, OpDef, Result, Type, Value, ValueField};
+use crate::ir::registry::{Layout, OpInfo};
+use crate::ir::{Computed, Context, FieldRef, OpDef, Result, Type, ValueField};
 use crate::text::OpParser;
 use crate::{bail, ensure};
 
@@ -34,7 +32,7 @@ impl Bindings {
         if self.all_operands.is_some() || self.all_operand_types.is_some() {
             self.resolve_in_bulk(p, def)?;
         } else {
-            self.resolve_by_field(p, def)?;
+            self.resolve_by_field(p, info)?;
         }
         for (index, field) in def.regions.iter().enumerate() {
             match self.regions.get(index) {
@@ -50,42 +48,47 @@ impl Bindings {
     }
 
     #[inline]
-    fn resolve_by_field(&mut self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result {
-        let cx = p.context();
-        let mut values = SmallVec::<[Value; 4]>::new();
-        for (index, field) in def.operands.iter().enumerate() {
-            let (operands, written) = (self.operands.get(index), self.operand_types.find(index));
-            if let (&[operand], Some(&[ty])) = (operands, written) {
-                let value = p.resolve(operand, ty)?;
-                self.state.add_operands(index, &[value]);
-                continue;
+    fn resolve_by_field(&mut self, p: &mut OpParser<'_>, info: &'static OpInfo) -> Result {
+        let fields = 0..info.def.operands.len();
+        for field in fields.clone() {
+            match (self.operands.get(field), self.operand_types.find(field)) {
+                (&[operand], Some(&[ty])) => self.state.push_operand(p.resolve(operand, ty)?),
+                ([], Some([])) => {}
+                _ => self.resolve_field(p, info, field)?,
             }
-            let derived = match written {
-                Some(_) => Computed::Nothing,
-                None => {
-                    def.info().derive_type(cx, FieldRef::Operand(index), &|field| self.known_type(cx, field))
-                }
-            };
-            let types = match (&derived, written) {
-                (Computed::Each(ty), _) => std::slice::from_ref(ty),
-                (Computed::List(types), _) => types,
-                (Computed::Nothing, Some(types)) => types,
-                (Computed::Nothing, None) if operands.is_empty() => &[],
-                (Computed::Nothing, None) => return self.explain_underived(cx, def, field),
-            };
-            if !matches!(derived, Computed::Each(_)) {
-                p.check_type_count(operands, types.len())?;
-            }
-            values.clear();
-            for (&operand, &ty) in operands.iter().zip(types.iter().cycle()) {
-                values.push(p.resolve(operand, ty)?);
-            }
-            self.state.add_operands(index, &values);
+        }
+        if !info.operand_layout.is_plain() {
+            self.state.set_operand_lengths(fields.map(|field| self.operands.get(field).len()));
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn resolve_field(&mut self, p: &mut OpParser<'_>, info: &'static OpInfo, field: usize) -> Result {
+        let (cx, def) = (p.context(), info.def);
+        let (operands, written) = (self.operands.get(field), self.operand_types.find(field));
+        let derived = match written {
+            Some(_) => Computed::Nothing,
+            None => info.derive_type(cx, FieldRef::Operand(field), &|field| self.known_type(cx, field)),
+        };
+        let types = match (&derived, written) {
+            (Computed::Each(ty), _) => std::slice::from_ref(ty),
+            (Computed::List(types), _) => types,
+            (Computed::Nothing, Some(types)) => types,
+            (Computed::Nothing, None) if operands.is_empty() => &[],
+            (Computed::Nothing, None) => return self.explain_underived(cx, def, &def.operands[field]),
+        };
+        if !matches!(derived, Computed::Each(_)) {
+            p.check_type_count(operands, types.len())?;
+        }
+        for (&operand, &ty) in operands.iter().zip(types.iter().cycle()) {
+            self.state.push_operand(p.resolve(operand, ty)?);
         }
         Ok(())
     }
 
     /// Where `operands` or `type(operands)` stands for all fields.
+    #[inline(never)]
     fn resolve_in_bulk(&mut self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result {
         let fields = 0..def.operands.len();
         match (self.all_operands.take(), self.all_operand_types.take()) {
@@ -109,7 +112,7 @@ impl Bindings {
                 });
             }
         }
-        self.resolve_by_field(p, def)
+        self.resolve_by_field(p, def.info())
     }
 
     #[inline]

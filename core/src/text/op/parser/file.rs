@@ -1,8 +1,8 @@
 //! A whole text.
 
-use super::{Current, OpParser};
+use super::OpParser;
 use crate::builtin::ModuleOp;
-use crate::ir::{Builtin, Diagnostic, Dialect, InsertPoint, Ir, Location, Name, Result};
+use crate::ir::{Diagnostic, InsertPoint, Ir, Location, Name, Result};
 use crate::text::lexer::TokenKind;
 use crate::text::{ExternalResources, ParseOptions, Parser, Source, TrailingLocation};
 
@@ -30,22 +30,7 @@ impl Ir {
     /// If the text is malformed or the IR invalid, with any warnings before it. No new op is left then.
     pub fn parse_source(&mut self, source: &Source, options: &ParseOptions) -> Result<Parsed> {
         let (cx, checkpoint) = (self.context().clone(), self.checkpoint());
-        let mut parser = OpParser {
-            parser: Parser::new(&cx, source, options),
-            ir: self,
-            text: source.text(),
-            values: Default::default(),
-            blocks: vec![Default::default()],
-            default_dialect: Some(Builtin::def()),
-            current: Current {
-                def: None,
-                location: Location::UNKNOWN,
-                results: Default::default(),
-                attrs: Vec::new(),
-            },
-            generic_names: Default::default(),
-            deferred: Vec::new(),
-        };
+        let mut parser = OpParser::new(Parser::new(&cx, source, options), self, source.text());
         let module = parser.file(Location::file(&cx, Name::new(&cx, source.name()), 0, 0));
         let mut warnings = std::mem::take(&mut parser.warnings);
         let external_resources = std::mem::take(&mut parser.external_resources);
@@ -76,7 +61,7 @@ impl OpParser<'_> {
         let body = implicit.body_block(self.ir);
         while !self.at(TokenKind::End) {
             if !self.top_level_item()? {
-                self.operation(body)?;
+                self.operations(body)?;
             }
         }
         self.check_all_defined()?;

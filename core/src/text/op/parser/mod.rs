@@ -1,5 +1,6 @@
 //! The parser of ops, blocks and regions.
 
+mod ahead;
 mod file;
 mod operation;
 mod regions;
@@ -10,40 +11,75 @@ pub use file::Parsed;
 pub use regions::RegionArgument;
 pub use values::UnresolvedOperand;
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 
-use crate::ir::{DialectDef, DictionaryAttr, Ir, Location, NamedAttr, OpDef, OpName, OpState, Result};
-use crate::text::{DeferredLocation, Parser};
+use crate::ir::{
+    Block, Builtin, Dialect, DialectDef, DictionaryAttr, Ir, Location, NamedAttr, OpDef, OpName, OpState,
+    Result, Value,
+};
+use crate::text::{DeferredLocation, Parser, Position};
 use operation::Located;
-use scopes::{BlockScope, ValueScopes};
+use scopes::Scope;
+use values::Run;
 
 /// Reads an op's own syntax. It derefs to the [`Parser`] of tokens, types and attributes.
+///
+/// Parts of a large text are read ahead on other threads, each into an IR of its own, and may be read twice; so
+/// parsing should do nothing else.
 pub struct OpParser<'a> {
     parser: Parser<'a>,
     ir: &'a mut Ir,
     text: &'a str,
-    values: ValueScopes<'a>,
-    /// One for each region that is open.
-    blocks: Vec<BlockScope<'a>>,
+    /// No name shadows another, so one table serves all open regions.
+    values: Scope<'a, Run>,
+    /// What was used and is not yet defined, by name and result number, with its first use.
+    pending: FxHashMap<(&'a str, u32), (Value, Position)>,
+    /// For each open region, its blocks. A key's position is that of the label, or until then of the first use.
+    blocks: Vec<Scope<'a, Block>>,
     default_dialect: Option<&'static DialectDef>,
-    current: Current<'a>,
+    current: Current,
+    /// The names before the `=` of all open ops, each with the number of results that it stands for.
+    result_names: Vec<(UnresolvedOperand, u32)>,
+    /// What the attribute dictionaries of all open ops have held.
+    attrs: Vec<NamedAttr>,
     /// The quoted op names that have been looked up.
-    generic_names: rustc_hash::FxHashMap<&'a str, OpName>,
+    generic_names: FxHashMap<&'a str, OpName>,
+    /// How often it may still try to have ops read ahead on other threads.
+    attempts_left: usize,
     /// What is located by an alias that comes further down.
     deferred: Vec<(Located, DeferredLocation)>,
 }
 
 /// The op whose syntax is being read.
-struct Current<'a> {
+#[derive(Clone, Copy)]
+struct Current {
     def: Option<&'static OpDef>,
     location: Location,
-    /// The names before the `=`, each with the number of results that it stands for.
-    results: SmallVec<[(&'a str, usize); 1]>,
-    /// What its attribute dictionaries held.
-    attrs: Vec<NamedAttr>,
+    /// Where its part of `result_names` starts.
+    first_result: usize,
+    /// Where its part of `attrs` starts.
+    first_attr: usize,
 }
 
 impl<'a> OpParser<'a> {
+    fn new(parser: Parser<'a>, ir: &'a mut Ir, text: &'a str) -> Self {
+        OpParser {
+            parser,
+            ir,
+            text,
+            values: Scope::new(text),
+            pending: FxHashMap::default(),
+            blocks: vec![Scope::new(text)],
+            default_dialect: Some(Builtin::def()),
+            current: Current { def: None, location: Location::UNKNOWN, first_result: 0, first_attr: 0 },
+            result_names: Vec::new(),
+            attrs: Vec::new(),
+            generic_names: FxHashMap::default(),
+            attempts_left: ahead::ATTEMPTS,
+            deferred: Vec::new(),
+        }
+    }
+
     /// The IR that is being built.
     pub fn ir(&mut self) -> &mut Ir {
         self.ir
@@ -56,7 +92,7 @@ impl<'a> OpParser<'a> {
 
     /// What the op's dictionaries have held so far.
     pub fn written_attrs(&self) -> &[NamedAttr] {
-        &self.current.attrs
+        &self.attrs[self.current.first_attr..]
     }
 
     /// The location of the op that is being read.
@@ -67,20 +103,24 @@ impl<'a> OpParser<'a> {
     /// The name that was written for the op's result at `index`, without its `%`.
     pub fn result_name(&self, index: usize) -> Option<&'a str> {
         let mut end = 0;
-        let group = self.current.results.iter().find(|&&(_, count)| {
-            end += count;
+        let group = self.result_names[self.current.first_result..].iter().find(|&&(_, count)| {
+            end += count as usize;
             index < end
         });
-        group.map(|(name, _)| &name[1..])
+        group.map(|&(name, _)| self.operand_name(name))
     }
 
     /// Reads `{…}`, if it is next. The op gets the entries as attributes.
     #[inline]
     pub fn op_attrs(&mut self) -> Result {
-        if self.peek("{") {
-            // As an attribute, a dictionary that recurs is parsed only once.
-            let dictionary = self.parser.attribute()?.get::<DictionaryAttr>(self.parser.context());
-            self.current.attrs.extend(dictionary.iter().flat_map(|dictionary| &dictionary.entries));
+        if self.peek("{") { self.op_dictionary() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn op_dictionary(&mut self) -> Result {
+        // As an attribute, a dictionary that recurs is parsed only once.
+        if let Some(dictionary) = self.parser.attribute()?.get::<DictionaryAttr>(self.parser.context()) {
+            self.attrs.extend_from_slice(&dictionary.entries);
         }
         Ok(())
     }
@@ -88,7 +128,7 @@ impl<'a> OpParser<'a> {
     /// Reads `attributes {…}`, if that keyword is next. The op gets the entries as attributes.
     pub fn op_attrs_with_keyword(&mut self) -> Result {
         let attrs = self.parser.optional_attr_dict_with_keyword()?;
-        self.current.attrs.extend(attrs);
+        self.attrs.extend(attrs);
         Ok(())
     }
 

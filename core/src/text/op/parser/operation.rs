@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Current, OpParser};
+use super::{Current, OpParser, Run};
 use crate::ir::{
     Attribute, Block, Diagnostic, DictionaryAttr, FunctionType, Inherent, Name, NamedAttr, Op, OpDef, OpName,
     OpState, Result, Value,
@@ -24,24 +24,31 @@ pub(super) enum Located {
 impl<'a> OpParser<'a> {
     /// Reads an op and appends it to `block`.
     pub(super) fn operation(&mut self, block: Block) -> Result {
+        let (outer, first_result, first_attr) = (self.current, self.result_names.len(), self.attrs.len());
+        self.current = Current { def: None, first_result, first_attr, ..outer };
+        let outcome = self.current_operation(block);
+        self.result_names.truncate(first_result);
+        self.attrs.truncate(first_attr);
+        self.current = outer;
+        outcome
+    }
+
+    #[inline]
+    fn current_operation(&mut self, block: Block) -> Result {
         let start = self.position();
-        let results = self.result_names()?;
-        let current =
-            Current { def: None, location: self.location_at(self.position()), results, attrs: Vec::new() };
-        let outer = std::mem::replace(&mut self.current, current);
+        let named = self.read_result_names()?;
+        self.current.location = self.location_at(self.position());
         let op = match self.token.kind {
             TokenKind::Bare => self.custom_op(),
             TokenKind::String => self.generic_op(),
             _ => Err(self.expected("an op's name")),
-        };
-        let current = std::mem::replace(&mut self.current, outer);
-        let op = op?;
+        }?;
         op.append_to(self.ir, block);
         if self.peek("loc") {
             let location = self.trailing_location()?;
             self.locate_at(Located::Op(op), location);
         }
-        self.name_results(op, &current.results, start)
+        if named == 0 { Ok(()) } else { self.name_results(op, named, start) }
     }
 
     pub(super) fn locate_at(&mut self, target: Located, location: Option<TrailingLocation>) {
@@ -55,54 +62,58 @@ impl<'a> OpParser<'a> {
         }
     }
 
+    /// Reads what stands before the `=`, if anything does, and tells how many results that names.
     #[inline]
-    fn result_names(&mut self) -> Result<SmallVec<[(&'a str, usize); 1]>> {
-        let mut names = SmallVec::new();
+    fn read_result_names(&mut self) -> Result<usize> {
         if !self.at(TokenKind::Percent) {
-            return Ok(names);
+            return Ok(0);
         }
+        let mut total = 0;
         loop {
             let name = self.value_name()?;
             let count = if self.eat_kind(TokenKind::Colon) { self.result_count()? } else { 1 };
-            names.push((self.spelling_of(name), count));
+            self.result_names.push((name, count));
+            total += count as usize;
             if !self.eat_kind(TokenKind::Comma) {
-                return self.expect("=").map(|()| names);
+                return self.expect("=").map(|()| total);
             }
         }
     }
 
-    fn result_count(&mut self) -> Result<usize> {
+    #[inline(never)]
+    fn result_count(&mut self) -> Result<u32> {
         if !self.at(TokenKind::Integer) {
             return Err(self.expected("the number of results"));
         }
-        let (position, most) = (self.position(), self.options.limits.results);
+        let (position, most) = (self.position(), self.options.limits.results.min(u32::MAX as usize));
         match self.integer::<usize>()? {
             0 => Err(self.error_at(position, "a name must stand for at least one result")),
             count if count > most => {
                 Err(self.past_limit(message!("an op claims more than {most} results"), "results"))
             }
-            count => Ok(count),
+            count => Ok(count as u32),
         }
     }
 
     #[inline]
-    fn name_results(&mut self, op: Op, names: &[(&'a str, usize)], start: Position) -> Result {
-        let (named, defined) =
-            (names.iter().map(|&(_, count)| count).sum::<usize>(), op.results(self.ir).len());
-        if named != defined && named > 0 {
+    fn name_results(&mut self, op: Op, named: usize, start: Position) -> Result {
+        let defined = op.results(self.ir).len();
+        if named != defined {
             return Err(self.error_at(
                 start,
                 message!("'{}' has {defined} results, but {named} are named", op.name(self.ir)),
             ));
         }
         let mut next = 0;
-        for &(name, count) in names {
-            self.define(name, op.results(self.ir)[next], count)?;
-            next += count;
+        for at in self.current.first_result..self.result_names.len() {
+            let (name, count) = self.result_names[at];
+            self.define(name, Run { first: op.results(self.ir)[next], count })?;
+            next += count as usize;
         }
         Ok(())
     }
 
+    #[inline]
     fn custom_op(&mut self) -> Result<Op> {
         let def = self.custom_op_name()?;
         self.current.def = Some(def);
@@ -154,10 +165,12 @@ impl<'a> OpParser<'a> {
         }
     }
 
+    #[inline(never)]
     fn generic_op(&mut self) -> Result<Op> {
         let mut state = OpState::of(self.generic_op_name()?);
         self.expect("(")?;
-        let operands = self.operand_list()?;
+        let mut operands = SmallVec::<[_; 8]>::new();
+        self.each_operand(|operand| operands.push(operand))?;
         self.close_list(")")?;
         if self.eat_kind(TokenKind::LSquare) {
             let successors = self.list(Self::successor)?;
@@ -167,11 +180,14 @@ impl<'a> OpParser<'a> {
         if self.peek("<") {
             self.op_properties(&mut state)?;
         }
+        state.set_all_regions([]);
         if self.eat_kind(TokenKind::LParen) {
-            state.set_all_regions(self.list(|p| p.region(&[]))?);
-            self.close_list(")")?;
-        } else {
-            state.set_all_regions([]);
+            loop {
+                state.push_region(self.region(&[])?);
+                if !self.eat_kind(TokenKind::Comma) {
+                    break self.close_list(")")?;
+                }
+            }
         }
         self.op_attrs()?;
         self.expect(":")?;
@@ -187,12 +203,10 @@ impl<'a> OpParser<'a> {
                 message!("the op has {} operands, but {} types for them", operands.len(), inputs.len()),
             ));
         }
-        let mut values = SmallVec::<[Value; 4]>::new();
         for (&operand, &ty) in operands.iter().zip(inputs) {
-            values.push(self.resolve(operand, ty)?);
+            state.push_operand(self.resolve(operand, ty)?);
         }
-        state.set_flat_operands(values);
-        state.set_flat_results(results.iter().copied());
+        state.append_results(results);
         self.create(&mut state)
     }
 
@@ -274,17 +288,23 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub(in crate::text::op) fn create(&mut self, state: &mut OpState<'_>) -> Result<Op> {
         state.set_location(self.current.location);
-        if self.current.attrs.is_empty() {
-            return state.create(self.ir, Some(self.current.location));
+        if self.written_attrs().is_empty() {
+            state.create(self.ir, Some(self.current.location))
+        } else {
+            self.create_with_attrs(state)
         }
+    }
+
+    #[inline(never)]
+    fn create_with_attrs(&mut self, state: &mut OpState<'_>) -> Result<Op> {
         let cx = self.context();
         let mut inherent = SmallVec::<[(usize, Attribute); 2]>::new();
-        let mut attrs = std::mem::take(&mut self.current.attrs);
+        let attrs = &mut self.attrs[self.current.first_attr..];
         attrs.sort_by_key(|attr| attr.name.text(cx).as_bytes());
         if let Some(pair) = attrs.windows(2).find(|pair| pair[0].name == pair[1].name) {
             return Err(state.blame(self.ir, error!("has the attribute '{}' twice", pair[0].name)));
         }
-        for NamedAttr { name, value } in attrs {
+        for &NamedAttr { name, value } in &*attrs {
             if let Some(Inherent::Field(field)) =
                 state.def().and_then(|def| def.inherent(name.text(cx).as_bytes()))
             {

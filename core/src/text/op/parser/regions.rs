@@ -1,12 +1,13 @@
 //! Regions, blocks and their arguments.
 
 use super::operation::Located;
-use super::{OpParser, UnresolvedOperand};
+use super::scopes::{Key, Scope};
+use super::{OpParser, Run, UnresolvedOperand};
 use crate::ir::stack::deeper;
 use crate::ir::{Block, Diagnostic, NamedAttr, Region, Result, Type};
 use crate::message;
 use crate::text::TrailingLocation;
-use crate::text::lexer::TokenKind;
+use crate::text::lexer::{Token, TokenKind};
 
 /// An argument of a region's entry block that the op's own syntax names.
 #[derive(Clone)]
@@ -56,8 +57,8 @@ impl OpParser<'_> {
         self.expect("{")?;
         let region = Region::new(self.ir);
         if !arguments.is_empty() || !self.peek("}") {
-            let outer_names = self.values.len();
-            self.blocks.push(Default::default());
+            let outer_names = self.values.entries.len();
+            self.blocks.push(Scope::new(self.text));
             deeper(depth, || self.region_body(region, arguments))?;
             self.close_block_scope()?;
             self.values.truncate(outer_names);
@@ -77,12 +78,17 @@ impl OpParser<'_> {
 
     /// Reads `^name`. The block may be defined further down.
     pub fn successor(&mut self) -> Result<Block> {
-        let position = self.position();
-        let Some(name) = self.take(TokenKind::Caret) else {
+        self.block_name().map(|&mut (_, block)| block)
+    }
+
+    #[inline]
+    fn block_name(&mut self) -> Result<&mut (Key, Block)> {
+        let Token { start, end, .. } = self.token;
+        if !self.eat_kind(TokenKind::Caret) {
             return Err(self.expected("a block, such as '^bb1'"));
-        };
-        let Some(scope) = self.blocks.last_mut() else { return Err(self.error("no region is open")) };
-        Ok(scope.entry(name).or_insert_with(|| (Block::new(self.ir), position)).0)
+        }
+        let Some(scope) = self.blocks.last_mut() else { return Err(self.parser.error("no region is open")) };
+        Ok(scope.get_or_add(Key::new(self.text, start, (end - start) as u32), || Block::new(self.ir)))
     }
 
     /// Whether `^name` is next.
@@ -112,12 +118,11 @@ impl OpParser<'_> {
     }
 
     fn block_label(&mut self, region: Region) -> Result<Block> {
-        let (position, name) = (self.position(), self.spelling());
-        let block = self.successor()?;
-        let earlier = self.blocks.last_mut().and_then(|scope| scope.insert(name, (block, position)));
-        if let Some((_, first)) = earlier.filter(|_| block.region(self.ir).is_some()) {
-            let error = self.error_at(position, message!("redefinition of block '{name}'"));
-            return Err(error.note_at(self.location_at(first), "it was first defined here"));
+        let position = self.position();
+        let &mut (ref mut key, block) = self.block_name()?;
+        let first = std::mem::replace(&mut key.position, position);
+        if block.region(self.ir).is_some() {
+            return Err(self.redefinition("block", position, first));
         }
         block.move_to_end(self.ir, region);
         if self.peek("(") {
@@ -131,7 +136,7 @@ impl OpParser<'_> {
 
     fn block_body(&mut self, block: Block) -> Result {
         while !matches!(self.token.kind, TokenKind::Caret | TokenKind::RBrace) {
-            self.operation(block)?;
+            self.operations(block)?;
         }
         Ok(())
     }
@@ -140,18 +145,18 @@ impl OpParser<'_> {
         let location = self.location_at(argument.name.position());
         let value = block.add_argument(self.ir, argument.ty, location);
         self.locate_at(Located::Argument(value), argument.location);
-        self.define(self.spelling_of(argument.name), value, 1)
+        self.define(argument.name, Run { first: value, count: 1 })
     }
 
     /// Reports each block of the innermost region that was named and never defined.
     pub(super) fn close_block_scope(&mut self) -> Result {
-        let scope = self.blocks.pop().unwrap_or_default();
-        let undefined = scope.into_iter().filter(|(_, (block, _))| block.region(self.ir).is_none());
-        let mut undefined: Vec<_> = undefined.map(|(name, (_, position))| (position, name)).collect();
-        undefined.sort_unstable();
-        let errors = undefined
-            .into_iter()
-            .map(|(at, name)| self.error_at(at, message!("reference to an undefined block '{name}'")));
-        Diagnostic::all(errors)
+        let Some(scope) = self.blocks.pop().filter(|scope| !scope.entries.is_empty()) else { return Ok(()) };
+        let undefined = scope.entries.iter().filter(|(_, block)| block.region(self.ir).is_none());
+        Diagnostic::all(undefined.map(|&(Key { position, .. }, _)| {
+            self.error_at(
+                position,
+                message!("reference to an undefined block '{}'", self.spelling_at(position)),
+            )
+        }))
     }
 }

@@ -1,13 +1,11 @@
 //! Uses and definitions of values.
 
-use smallvec::SmallVec;
-
 use super::OpParser;
-use super::scopes::Binding;
+use super::scopes::Key;
 use crate::ir::{Definition, Diagnostic, Result, Type, Value};
 use crate::message;
 use crate::text::Position;
-use crate::text::lexer::{self, TokenKind};
+use crate::text::lexer::{Token, TokenKind};
 
 /// `%name` or `%name#1` as it was written, before its type is known. [`OpParser::resolve`] gives the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,19 +22,28 @@ impl UnresolvedOperand {
     }
 }
 
-pub(in crate::text::op) type Operands = SmallVec<[UnresolvedOperand; 4]>;
+/// What a name stands for: a run of an op's results, or one block argument.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub(super) first: Value,
+    pub(super) count: u32,
+}
 
 impl<'a> OpParser<'a> {
     /// Reads `%name` or `%name#1`.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&mut self) -> Result<UnresolvedOperand> {
-        let mut operand = self.value_name()?;
-        if self.at(TokenKind::Hash) {
-            let number = self.spelling()[1..].parse().ok();
-            operand.number = number.ok_or_else(|| self.expected_here("a result number, such as '#0'"))?;
-            self.advance();
-        }
-        Ok(operand)
+        let name = self.value_name()?;
+        let number = if self.at(TokenKind::Hash) { self.result_number()? } else { 0 };
+        Ok(UnresolvedOperand { number, ..name })
+    }
+
+    #[inline(never)]
+    fn result_number(&mut self) -> Result<u32> {
+        let number = self.spelling()[1..].parse().ok();
+        let number = number.ok_or_else(|| self.expected_here("a result number, such as '#0'"))?;
+        self.advance();
+        Ok(number)
     }
 
     /// Reads an operand, if one is next.
@@ -46,7 +53,8 @@ impl<'a> OpParser<'a> {
 
     /// Reads operands with commas between them. There may be none.
     pub fn operands(&mut self) -> Result<Vec<UnresolvedOperand>> {
-        Ok(self.operand_list()?.into_vec())
+        let mut operands = Vec::new();
+        self.each_operand(|operand| operands.push(operand)).map(|()| operands)
     }
 
     /// Reads `%a, %b : i32, f32`, or nothing if no operand is next.
@@ -67,24 +75,31 @@ impl<'a> OpParser<'a> {
     /// The value of `operand`, which must have the type `ty`. It may be defined further down.
     #[inline]
     pub fn resolve(&mut self, operand: UnresolvedOperand, ty: Type) -> Result<Value> {
-        let name = self.spelling_of(operand);
-        let Some(binding) = self.values.get(name) else { return self.resolve_pending(operand, ty) };
-        if operand.number >= binding.count {
-            let (count, number) = (binding.count, operand.number);
+        match self.values.get(self.key_of(operand)) {
+            Some(&(_, run)) if operand.number == 0 && run.first.ty(self.ir) == ty => Ok(run.first),
+            Some(&(key, run)) => self.resolve_in_run(operand, ty, run, key.position),
+            None => self.resolve_pending(operand, ty),
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_in_run(
+        &self,
+        operand: UnresolvedOperand,
+        ty: Type,
+        run: Run,
+        defined: Position,
+    ) -> Result<Value> {
+        if operand.number >= run.count {
+            let (name, count, number) = (self.spelling_of(operand), run.count, operand.number);
             return Err(self.error_at(
                 operand.position(),
                 message!("'{name}' has no result #{number}; it names {count}"),
             ));
         }
-        let value = self.nth_value(binding, operand.number);
+        let value = self.nth_value(run, operand.number);
         if value.ty(self.ir) != ty {
-            return Err(self.conflict(
-                operand,
-                ty,
-                value,
-                self.position_of(binding.name),
-                "it is defined here",
-            ));
+            return Err(self.conflict(operand, ty, value, defined, "it is defined here"));
         }
         Ok(value)
     }
@@ -119,27 +134,29 @@ impl<'a> OpParser<'a> {
 
     /// A comma that no operand follows is left for what comes after the list.
     #[inline]
-    pub(in crate::text::op) fn operand_list(&mut self) -> Result<Operands> {
-        let mut operands = Operands::new();
+    pub(in crate::text::op) fn each_operand(&mut self, mut take: impl FnMut(UnresolvedOperand)) -> Result {
         while self.at(TokenKind::Percent) {
-            operands.push(self.operand()?);
-            if !self.at(TokenKind::Comma)
-                || lexer::token_at(self.text.as_bytes(), self.token.end).kind != TokenKind::Percent
-            {
+            take(self.operand()?);
+            if !self.eat_comma_before(TokenKind::Percent) {
                 break;
             }
-            self.advance();
         }
-        Ok(operands)
+        Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_name(&mut self) -> Result<UnresolvedOperand> {
-        let start = self.token.start;
-        match self.take(TokenKind::Percent) {
-            Some(name) => Ok(UnresolvedOperand { start, len: name.len() as u32, number: 0 }),
-            None => Err(self.expected("a value, such as '%name'")),
+        let Token { start, end, .. } = self.token;
+        if self.eat_kind(TokenKind::Percent) {
+            Ok(UnresolvedOperand { start, len: (end - start) as u32, number: 0 })
+        } else {
+            Err(self.expected("a value, such as '%name'"))
         }
+    }
+
+    #[inline(always)]
+    fn key_of(&self, operand: UnresolvedOperand) -> Key {
+        Key::new(self.text, operand.start, operand.len)
     }
 
     #[inline]
@@ -147,23 +164,28 @@ impl<'a> OpParser<'a> {
         self.text.get(operand.start..operand.start + operand.len as usize).unwrap_or("%")
     }
 
-    /// Makes `name` stand for `count` results from `first` on, or for one block argument.
     #[inline]
-    pub(super) fn define(&mut self, name: &'a str, first: Value, count: usize) -> Result {
-        let binding = Binding { name, first, count: count as u32 };
-        if let Some(earlier) = self.values.insert(binding) {
-            let error = self.error_at(self.position_of(name), message!("redefinition of value '{name}'"));
-            return Err(
-                error.note_at(self.location_at(self.position_of(earlier.name)), "it was first defined here")
-            );
+    pub(super) fn define(&mut self, name: UnresolvedOperand, run: Run) -> Result {
+        let (key, found) = *self.values.get_or_add(self.key_of(name), || run);
+        if found.first != run.first {
+            return Err(self.redefinition("value", name.position(), key.position));
         }
-        if self.values.pending.is_empty() { Ok(()) } else { self.fulfil(binding) }
+        if self.pending.is_empty() { Ok(()) } else { self.fulfil(name, run) }
+    }
+
+    #[cold]
+    pub(super) fn redefinition(&self, what: &str, position: Position, first: Position) -> Diagnostic {
+        self.error_at(position, message!("redefinition of {what} '{}'", self.spelling_at(position)))
+            .note_at(self.location_at(first), "it was first defined here")
     }
 
     /// An argument that an op's syntax names can't be what an earlier use meant.
     pub(super) fn check_unused(&self, argument: UnresolvedOperand) -> Result {
+        if self.pending.is_empty() {
+            return Ok(());
+        }
         let name = self.spelling_of(argument);
-        let Some(&(_, used)) = self.values.pending.get(&(name, 0)) else { return Ok(()) };
+        let Some(&(_, used)) = self.pending.get(&(name, 0)) else { return Ok(()) };
         let error = self.error_at(
             argument.position(),
             message!("the argument '{name}' is already in use outside its region"),
@@ -171,16 +193,18 @@ impl<'a> OpParser<'a> {
         Err(error.note_at(self.location_at(used), "it is used here"))
     }
 
-    fn fulfil(&mut self, binding: Binding<'a>) -> Result {
-        for number in 0..binding.count {
-            let Some((stand_in, first_use)) = self.values.pending.remove(&(binding.name, number)) else {
+    #[inline(never)]
+    fn fulfil(&mut self, written: UnresolvedOperand, run: Run) -> Result {
+        let name = self.spelling_of(written);
+        for number in 0..run.count {
+            let Some((stand_in, first_use)) = self.pending.remove(&(name, number)) else {
                 continue;
             };
-            let value = self.nth_value(binding, number);
-            let (name, defined, used) = (binding.name, value.ty(self.ir), stand_in.ty(self.ir));
+            let value = self.nth_value(run, number);
+            let (defined, used) = (value.ty(self.ir), stand_in.ty(self.ir));
             if defined != used {
-                let error = self
-                    .error_at(self.position_of(name), message!("'{name}' is defined with type {defined}"));
+                let error =
+                    self.error_at(written.position(), message!("'{name}' is defined with type {defined}"));
                 return Err(
                     error.note_at(self.location_at(first_use), message!("it is used here with type {used}"))
                 );
@@ -190,10 +214,11 @@ impl<'a> OpParser<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn resolve_pending(&mut self, operand: UnresolvedOperand, ty: Type) -> Result<Value> {
         let key = (self.spelling_of(operand), operand.number);
         let stand_in = || (Value::pending(self.ir, ty), operand.position());
-        let (value, first_use) = *self.values.pending.entry(key).or_insert_with(stand_in);
+        let (value, first_use) = *self.pending.entry(key).or_insert_with(stand_in);
         if value.ty(self.ir) != ty {
             return Err(self.conflict(operand, ty, value, first_use, "it is first used here"));
         }
@@ -216,8 +241,7 @@ impl<'a> OpParser<'a> {
 
     /// Reports each value that was used and never defined.
     pub(super) fn check_all_defined(&self) -> Result {
-        let mut missing: Vec<_> =
-            self.values.pending.iter().map(|(&key, &(_, position))| (position, key)).collect();
+        let mut missing: Vec<_> = self.pending.iter().map(|(&key, &(_, position))| (position, key)).collect();
         missing.sort_unstable();
         Diagnostic::all(missing.into_iter().map(|(position, (name, number))| {
             let suffix = if number == 0 { String::new() } else { format!("#{number}") };
@@ -225,18 +249,10 @@ impl<'a> OpParser<'a> {
         }))
     }
 
-    #[inline]
-    fn nth_value(&self, binding: Binding<'a>, number: u32) -> Value {
-        if number == 0 {
-            return binding.first;
-        }
-        match binding.first.definition(self.ir) {
+    fn nth_value(&self, run: Run, number: u32) -> Value {
+        match run.first.definition(self.ir) {
             Definition::Result(op, index) => op.results(self.ir)[index + number as usize],
-            _ => binding.first,
+            _ => run.first,
         }
-    }
-
-    pub(super) fn position_of(&self, slice: &str) -> Position {
-        Position(slice.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()))
     }
 }

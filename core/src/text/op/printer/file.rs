@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use super::OpPrinter;
 use super::numbering::Numbering;
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Nested, Op, SideSet, Value, threads};
 use crate::text::{PrintOptions, Printer};
 use crate::traits::IsolatedFromAbove;
 
@@ -40,12 +40,18 @@ impl Op {
             scope = parent;
         }
         let generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
-        let numbering = Numbering::new(scope, ir, generic);
+        let as_file = self.block(ir).is_none() && !options.local_scope;
+        let seeks_users = as_file && !options.debug_info && ir.holds_alias();
+        let (number, seek) =
+            (|| Numbering::new(scope, ir, generic), || seeks_users.then(|| alias_users(self, ir)));
+        let (numbering, users) =
+            if seeks_users && ir.is_large(self) { threads::join(number, seek) } else { (number(), seek()) };
         let mut p = OpPrinter::new(Printer::new(ir, options), ir, &numbering, generic, self);
         p.sink = Some(sink);
-        let as_file = self.block(ir).is_none() && !options.local_scope;
         if as_file && p.begin_alias_collection() {
+            p.alias_users = users;
             p.operation(self);
+            p.alias_users = None;
             p.end_alias_collection();
         }
         p.operation(self);
@@ -56,4 +62,26 @@ impl Op {
         p.flush();
         p.failure.map_or(Ok(()), Err)
     }
+}
+
+/// The ops in `root` that have a type or an attribute that holds an alias, and all ops around those.
+fn alias_users(root: Op, ir: &Ir) -> SideSet<Op> {
+    let mut users = SideSet::default();
+    for op in root.walk(ir).filter(|&op| uses_alias(op, ir)) {
+        std::iter::once(op).chain(op.ancestors(ir)).take_while(|&op| users.insert(op)).for_each(drop);
+    }
+    users
+}
+
+#[inline]
+fn uses_alias(op: Op, ir: &Ir) -> bool {
+    let in_types = |values: &[Value]| values.iter().any(|value| Nested::Type(value.ty(ir)).holds_alias(ir));
+    let in_attr = |attr| Nested::Attribute(attr).holds_alias(ir);
+    let mut inherent = op.inherent_slots(ir).iter().enumerate();
+    in_types(op.operands(ir))
+        || in_types(op.results(ir))
+        || inherent
+            .any(|(field, slot)| slot.or_else(|| ir.default_of(op.info(ir)?, field)).is_some_and(in_attr))
+        || op.discardable_attrs(ir).iter().any(|attr| in_attr(attr.value))
+        || op.regions(ir).iter().any(|region| region.blocks(ir).any(|block| in_types(block.arguments(ir))))
 }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod file;
+mod lines;
 mod numbering;
 mod operation;
 mod regions;
@@ -11,7 +12,7 @@ pub use regions::RegionStyle;
 
 use std::io;
 
-use crate::ir::{Block, Builtin, Dialect, DialectDef, Ir, Op, Value};
+use crate::ir::{Block, Builtin, Dialect, DialectDef, Ir, Op, SideSet, Value};
 use crate::text::Printer;
 use numbering::{Numbering, Spelling};
 
@@ -30,6 +31,8 @@ pub struct OpPrinter<'a> {
     default_dialect: Option<&'static DialectDef>,
     indent: usize,
     depth: usize,
+    /// During the dry run for aliases, the only ops that are worth a look.
+    alias_users: Option<SideSet<Op>>,
     /// Whether this is the only thread at work, and so may start others.
     is_alone: bool,
     /// Takes the text in pieces; without one, it all stays in the printer.
@@ -51,6 +54,7 @@ impl<'a> OpPrinter<'a> {
             default_dialect: Some(Builtin::def()),
             indent: 0,
             depth: 0,
+            alias_users: None,
             is_alone: true,
             sink: None,
             flushed: 0,
@@ -71,17 +75,19 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// Writes the name of a value.
-    #[inline]
     pub fn operand(&mut self, value: Value) {
         match self.numbering.value(value) {
-            Spelling::Member(index) => {
-                let member = self.numbering.member(index);
-                self.spell(member.group);
-                self.write("#");
-                self.unsigned(member.position.into());
-            }
+            Spelling::Member(index) => self.member(index),
             spelling => self.spell(spelling),
         }
+    }
+
+    #[inline(never)]
+    fn member(&mut self, index: u32) {
+        let member = self.numbering.member(index);
+        self.spell(member.group);
+        self.write("#");
+        self.unsigned(member.position.into());
     }
 
     /// The name that `value` is written with, without its `%`. A hint may have been mended or numbered.
@@ -117,13 +123,22 @@ impl<'a> OpPrinter<'a> {
         self.write("(");
         self.types_of(inputs);
         self.write(") -> ");
-        let outputs: smallvec::SmallVec<[_; 4]> = outputs.iter().map(|value| value.ty(self.ir)).collect();
-        self.result_types(&outputs);
+        if let [only] = outputs {
+            return self.printer.result_types(&[only.ty(self.ir)]);
+        }
+        self.write("(");
+        self.types_of(outputs);
+        self.write(")");
     }
 
     /// Writes the name of a block.
     pub fn successor(&mut self, block: Block) {
-        match self.numbering.block(block) {
+        self.block_name(self.numbering.block(block));
+    }
+
+    #[inline]
+    fn block_name(&mut self, number: Option<u32>) {
+        match number {
             Some(number) => {
                 self.write("^bb");
                 self.unsigned(number.into());
@@ -158,11 +173,16 @@ impl<'a> OpPrinter<'a> {
 
     #[inline]
     fn pad(&mut self) {
-        let end = self.printer.out.len() + self.indent;
-        self.printer.out.resize(end, b' ');
+        let out = &mut self.printer.out;
+        let end = out.len() + self.indent;
+        // A fixed length is copied without a call.
+        while out.len() < end {
+            out.extend_from_slice(&[b' '; 16]);
+        }
+        out.truncate(end);
     }
 
-    #[inline]
+    #[inline(always)]
     fn spell(&mut self, spelling: Spelling) {
         match spelling {
             Spelling::Number(number) => {

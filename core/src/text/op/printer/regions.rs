@@ -4,10 +4,7 @@ use smallvec::SmallVec;
 
 use super::OpPrinter;
 use crate::ir::stack::deeper;
-use crate::ir::{Block, NamedAttr, Op, Region, Value, parallel};
-
-/// How much text gathers before it goes to the sink.
-const PIECE: usize = 1 << 16;
+use crate::ir::{Block, NamedAttr, Op, Region, Value};
 
 /// What of a region is left out, because the op's own syntax says it or the parser supplies it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,70 +64,16 @@ impl OpPrinter<'_> {
         self.argument_location(argument.location(ir));
     }
 
+    #[inline]
     fn blocks(&mut self, region: Region, style: RegionStyle) {
         let ir = self.ir;
-        for block in region.blocks(ir) {
-            let is_entry = block.prev(ir).is_none();
-            if !is_entry
-                || style.entry_arguments && !block.arguments(ir).is_empty()
-                || style.empty_entry_label && block.first_op(ir).is_none()
-            {
-                self.block_label(block, is_entry);
-            }
-            let implied =
-                block.last_op(ir).filter(|&last| !style.terminator && is_entry && self.is_implied(last));
-            self.indent += 2;
-            let ops = block.ops(ir).filter(|&op| Some(op) != implied);
-            let is_large = block
-                .first_op(ir)
-                .zip(block.last_op(ir))
-                .is_some_and(|(first, last)| ir.is_worth_sharing(first, last));
-            if is_large && self.is_alone && !self.is_collecting() {
-                self.lines_in_parallel(&ops.collect::<Vec<_>>());
-            } else {
-                ops.for_each(|op| self.line(op));
-            }
-            self.indent -= 2;
+        let Some(entry) = region.entry(ir) else { return };
+        if style.entry_arguments && !entry.arguments(ir).is_empty()
+            || style.empty_entry_label && entry.first_op(ir).is_none()
+        {
+            self.block_label(entry);
         }
-    }
-
-    #[inline]
-    fn line(&mut self, op: Op) {
-        self.pad();
-        self.operation(op);
-        self.write("\n");
-        if self.out.len() >= PIECE {
-            self.flush();
-        }
-    }
-
-    fn lines_in_parallel(&mut self, ops: &[Op]) {
-        let (model, ir, numbering) = (self.fork(), self.ir, self.numbering);
-        let (generic, op, default_dialect, indent, depth) =
-            (self.generic, self.op, self.default_dialect, self.indent, self.depth);
-        let new_worker = || {
-            let printer = model.fork();
-            let mut p = OpPrinter {
-                default_dialect,
-                indent,
-                depth,
-                is_alone: false,
-                ..OpPrinter::new(printer, ir, numbering, generic, op)
-            };
-            move |piece: &[Op]| {
-                piece.iter().for_each(|&op| p.line(op));
-                p.take_independent_text()
-            }
-        };
-        self.is_alone = false;
-        parallel::share(ir, ops, new_worker, |(piece, done)| match done.flatten() {
-            Some(text) => {
-                self.out.extend(text);
-                self.flush();
-            }
-            None => piece.iter().for_each(|&op| self.line(op)),
-        });
-        self.is_alone = true;
+        self.lines(entry, entry.last_op(ir).filter(|&last| !style.terminator && self.is_implied(last)));
     }
 
     /// Whether the parser would make exactly `last` if it were left out.
@@ -148,7 +91,7 @@ impl OpPrinter<'_> {
             && last.regions(ir).iter().all(is_bare)
     }
 
-    fn block_label(&mut self, block: Block, is_entry: bool) {
+    pub(super) fn block_label(&mut self, block: Block) {
         let ir = self.ir;
         self.pad();
         self.successor(block);
@@ -158,10 +101,11 @@ impl OpPrinter<'_> {
             self.write(")");
         }
         self.write(":");
-        let mut predecessors: SmallVec<[Block; 4]> = block.predecessors(ir).collect();
-        predecessors.sort_by_key(|&block| self.numbering.block(block));
+        let mut predecessors = SmallVec::<[Option<u32>; 4]>::new();
+        block.predecessors(ir).for_each(|block| predecessors.push(self.numbering.block(block)));
+        predecessors.sort_unstable();
         match predecessors.len() {
-            0 if is_entry => {}
+            0 if block.prev(ir).is_none() => {}
             0 => self.write("  // no predecessors"),
             1 => self.write("  // pred: "),
             count => {
@@ -170,17 +114,7 @@ impl OpPrinter<'_> {
                 self.write(" preds: ");
             }
         }
-        self.list(predecessors, |p, block| p.successor(block));
+        self.list(&predecessors, |p, &number| p.block_name(number));
         self.write("\n");
-    }
-
-    /// Hands the text so far to the sink. After a failure, the rest is dropped.
-    pub(super) fn flush(&mut self) {
-        let Some(sink) = self.sink.as_mut().filter(|_| !self.printer.is_collecting()) else { return };
-        if self.failure.is_none() {
-            self.failure = sink.write_all(&self.printer.out).err();
-        }
-        self.flushed += self.printer.out.len();
-        self.printer.out.clear();
     }
 }

@@ -1,0 +1,139 @@
+//! Reading a long run of sibling ops on several threads.
+//!
+//! Indentation gives a guess where ops start. From each such place a helper reads a draft into an `Ir` of its own.
+//! The main parser takes a draft only if it arrives at that very place, and the draft neither needs nor leaves
+//! anything beyond its ops. Otherwise it reads that text itself, so every diagnostic is its own.
+
+use std::ops::ControlFlow;
+
+use super::operation::Located;
+use super::{OpParser, Scope};
+use crate::ir::{Block, Ir, Result, parallel};
+use crate::text::lexer::TokenKind;
+use crate::text::{DeferredLocation, Progress};
+
+const PIECE_BYTES: usize = 1 << 15;
+/// How often a parser looks for pieces. Each look may cost a scan of the rest of the text.
+pub(super) const ATTEMPTS: usize = 4;
+
+#[derive(Clone, Copy)]
+struct Piece {
+    start: usize,
+    end: usize,
+    /// How far its reader may look, so that a wrong guess wastes little.
+    horizon: usize,
+}
+
+struct Draft {
+    /// Its first block holds the ops.
+    ir: Ir,
+    deferred: Vec<(Located, DeferredLocation)>,
+    progress: Progress,
+}
+
+impl OpParser<'_> {
+    /// Reads one op into `block`, or many.
+    #[inline]
+    pub(super) fn operations(&mut self, block: Block) -> Result {
+        if self.attempts_left > 0 && self.is_at_fresh_op() {
+            self.attempt(block)
+        } else {
+            self.operation(block)
+        }
+    }
+
+    /// Whether an op without results is next, and no value has a name that it could use or clash with.
+    fn is_at_fresh_op(&self) -> bool {
+        matches!(self.token.kind, TokenKind::Bare | TokenKind::String)
+            && self.values.entries.is_empty()
+            && self.pending.is_empty()
+    }
+
+    #[inline(never)]
+    fn attempt(&mut self, block: Block) -> Result {
+        self.attempts_left -= 1;
+        let is_long = self.text.len() - self.token.start >= 4 * PIECE_BYTES;
+        let pieces =
+            if is_long && self.ir.may_share() { cut(self.text, self.token.start) } else { Vec::new() };
+        if pieces.len() < 4 {
+            return self.operation(block);
+        }
+        let attempts_left = std::mem::take(&mut self.attempts_left);
+        let (cx, model) = (self.context(), self.fork());
+        let (text, depth, default_dialect) = (self.text, self.blocks.len(), self.default_dialect);
+        let mut scratch: Vec<Ir> = (0..parallel::threads()).map(|_| Ir::new(cx)).collect();
+        let workers = scratch.iter_mut().map(|ir| {
+            let mut p =
+                OpParser { default_dialect, attempts_left: 0, ..OpParser::new(model.fork(), ir, text) };
+            move |piece| p.draft(piece, depth)
+        });
+        let mut outcome = Ok(());
+        parallel::share(&pieces, workers, |piece, draft| {
+            if let Some(draft) = draft.flatten().filter(|_| self.token.start == piece.start) {
+                self.adopt(draft, block);
+            }
+            outcome = self.read_up_to(piece.end, block);
+            if outcome.is_ok() && self.is_at_fresh_op() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        self.attempts_left = attempts_left;
+        outcome
+    }
+
+    fn read_up_to(&mut self, end: usize, block: Block) -> Result {
+        while self.token.start < end && self.is_at_fresh_op() {
+            self.operation(block)?;
+        }
+        Ok(())
+    }
+
+    /// Reads `piece` as a part of a block that lies `depth` regions deep.
+    fn draft(&mut self, piece: Piece, depth: usize) -> Option<Draft> {
+        self.restart(piece.start..piece.horizon);
+        self.values.truncate(0);
+        self.pending.clear();
+        self.blocks = (0..depth).map(|_| Scope::new(self.text)).collect();
+        let block = Block::new(self.ir);
+        let outcome = self.read_up_to(piece.end, block);
+        let (ir, deferred) =
+            (std::mem::replace(self.ir, Ir::new(self.parser.context())), std::mem::take(&mut self.deferred));
+        let stands_alone = self.values.entries.is_empty()
+            && self.pending.is_empty()
+            && self.blocks.iter().all(|scope| scope.entries.is_empty());
+        let progress =
+            self.progress().filter(|_| outcome.is_ok() && stands_alone && self.token.start <= piece.end)?;
+        Some(Draft { ir, deferred, progress })
+    }
+
+    fn adopt(&mut self, Draft { ir, deferred, progress }: Draft, block: Block) {
+        if self.catch_up(progress) {
+            let shift = self.ir.append(ir, block);
+            self.deferred.extend(deferred.into_iter().map(|(target, alias)| match target {
+                Located::Op(op) => (Located::Op(shift.op(op)), alias),
+                Located::Argument(value) => (Located::Argument(shift.value(value)), alias),
+            }));
+        }
+    }
+}
+
+/// Cuts the text from `start` on at names that start a line and are indented like the line of `start`.
+fn cut(text: &str, start: usize) -> Vec<Piece> {
+    let text = text.as_bytes();
+    let line = &text[memchr::memrchr(b'\n', &text[..start]).map_or(0, |at| at + 1)..start];
+    let indent = &line[..line.len() - line.trim_ascii_start().len()];
+    let next_start = |&last: &usize| {
+        let from = last + PIECE_BYTES;
+        memchr::memchr_iter(b'\n', text.get(from..)?).find_map(|newline| {
+            let rest = text[from + newline + 1..].strip_prefix(indent)?;
+            matches!(rest.first()?, b'a'..=b'z' | b'A'..=b'Z' | b'"').then(|| text.len() - rest.len())
+        })
+    };
+    let starts: Vec<usize> = std::iter::successors(Some(start), next_start).collect();
+    let at = |index: usize| starts.get(index).copied().unwrap_or(text.len());
+    (0..starts.len())
+        .map(|index| Piece { start: at(index), end: at(index + 1), horizon: at(index + 2) })
+        .collect()
+}

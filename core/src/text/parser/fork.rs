@@ -1,0 +1,68 @@
+//! A parser that reads a later part of the text ahead of time, on another thread.
+
+use std::ops::Range;
+
+use super::Parser;
+use crate::ir::Result;
+
+/// What a parser is to the text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Main,
+    Fork,
+    /// A fork that has met something which only the main parser can read.
+    StuckFork,
+}
+
+/// What a fork has read since its restart.
+#[derive(Clone, Copy)]
+pub(crate) struct Progress {
+    end: usize,
+    expansion: usize,
+}
+
+impl<'a> Parser<'a> {
+    /// A parser with the same aliases.
+    pub(crate) fn fork(&self) -> Parser<'a> {
+        Parser {
+            role: Role::Fork,
+            last_located: self.last_located.clone(),
+            known_types: self.known_types.clone(),
+            known_attributes: self.known_attributes.clone(),
+            ..Parser::new(self.cx, self.source, self.options)
+        }
+    }
+
+    /// Makes a fork read `range` of the text, whatever it read before.
+    pub(crate) fn restart(&mut self, range: Range<usize>) {
+        (self.role, self.expansion, self.text) = (Role::Fork, 0, &self.source.text()[..range.end]);
+        self.warnings.clear();
+        self.resume_at(range.start);
+    }
+
+    /// What a fork has read, unless the main parser has to read it again.
+    pub(crate) fn progress(&self) -> Option<Progress> {
+        let is_usable = self.role == Role::Fork && self.warnings.is_empty();
+        is_usable.then_some(Progress { end: self.previous_end, expansion: self.expansion })
+    }
+
+    /// Skips what a fork has read from here on, unless that passes a limit.
+    pub(crate) fn catch_up(&mut self, progress: Progress) -> bool {
+        let expansion = self.expansion.saturating_add(progress.expansion);
+        let fits = expansion <= self.most_expansion();
+        if fits {
+            self.expansion = expansion;
+            self.resume_at(progress.end);
+        }
+        fits
+    }
+
+    /// Stops a fork before something whose meaning depends on all the text before it.
+    pub(super) fn require_main(&mut self) -> Result {
+        if self.role == Role::Main {
+            return Ok(());
+        }
+        self.role = Role::StuckFork;
+        Err(self.error("this can't be read ahead of the text before it"))
+    }
+}
