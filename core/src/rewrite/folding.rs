@@ -2,16 +2,19 @@
 
 use crate::interfaces::{Cast, FoldResult, Folded};
 use crate::ir::{Attribute, Ir, Op};
+use crate::text::Limits;
 use crate::traits::{Idempotent, Involution};
 
 /// What `op` folds to, given the `constants` among its operands. A fold to one of its own results, which a cycle
-/// in a graph region can give, or to a value of another type, counts as none.
+/// in a graph region can give, to a value of another type, or to a constant too wide to be read back, counts as none.
 pub(crate) fn fold_with_traits(op: Op, ir: &Ir, constants: &[Option<Attribute>]) -> Option<Folded> {
     let is_usable = |folded: &Folded| {
         !folded.is_empty()
             && folded.iter().zip(op.result_types(ir)).all(|(folded, ty)| match *folded {
                 FoldResult::Value(value) => value.ty(ir) == ty && value.defining_op(ir) != Some(op),
-                FoldResult::Constant(_) => true,
+                FoldResult::Constant(_) => {
+                    ty.element_type_or_self(ir).int_width(ir) <= Some(Limits::default().integer_width)
+                }
             })
     };
     op.fold(ir, constants).filter(is_usable).or_else(|| by_traits(op, ir).filter(is_usable))

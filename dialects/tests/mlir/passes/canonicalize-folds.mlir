@@ -73,6 +73,18 @@ func.func @shapes_through_casts(%t: tensor<4x?xf32>, %m: memref<4x?xf32>)
   return %rows, %columns, %same, %other : index, index, tensor<4x?xf32>, memref<?x8xf32>
 }
 
+// A constant that wide could not be read back.
+// CHECK-LABEL: @stops_at_the_widest_constant
+// CHECK: %[[FITS:.*]] = arith.constant 3 : i65536
+// CHECK: %[[WIDE:.*]] = arith.extsi %{{.*}} : i8 to i65537
+// CHECK: return %[[FITS]], %[[WIDE]]
+func.func @stops_at_the_widest_constant() -> (i65536, i65537) {
+  %three = arith.constant 3 : i8
+  %fits = arith.extsi %three : i8 to i65536
+  %wide = arith.extsi %three : i8 to i65537
+  return %fits, %wide : i65536, i65537
+}
+
 // In a graph, an op may fold to itself.
 // CHECK-LABEL: module @graph
 // CHECK: %[[X:.*]] = arith.addi %[[X]],
