@@ -33,7 +33,9 @@ pub fn compare() {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
     let ours = Side::new(here, "odessa", &format!("{{ path = {:?} }}", here.join("../../../core")), ODESSA);
     let theirs = Side::new(here, "pliron", "\"0.20\"", PLIRON);
-    crate::row("cold debug build, s", ours.cold(), theirs.cold());
+    let colds: Vec<[f64; 2]> = (0..RUNS).map(|_| [ours.cold(), theirs.cold()]).collect();
+    let best = |side: usize| colds.iter().map(|run| run[side]).fold(f64::INFINITY, f64::min);
+    crate::row("cold debug build, s", best(0), best(1));
     for command in ["check", "build"] {
         let (few, peer) = (ours.per_op(command, 200), theirs.per_op(command, 200));
         crate::row(&format!("cargo {command}, ms an op of 200"), few, peer);
