@@ -17,7 +17,7 @@ pub struct Symbols {
 impl Analysis for Symbols {
     fn compute(table: Op, ir: &Ir) -> Symbols {
         let mut symbols = Symbols { by_name: HashTable::new() };
-        for op in table.regions(ir).iter().flat_map(|region| region.ops(ir)) {
+        for op in table.children(ir) {
             if let Some(name) = op.symbol_name(ir).filter(|name| symbols.get(name, ir).is_none()) {
                 let hash = FxBuildHasher.hash_one(name.as_bytes());
                 symbols.by_name.insert_unique(hash, (hash, op), |&(hash, _)| hash);

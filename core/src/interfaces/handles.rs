@@ -138,7 +138,7 @@ struct BlockOrder(FxHashMap<Block, usize>);
 
 impl Analysis for BlockOrder {
     fn compute(op: Op, ir: &Ir) -> BlockOrder {
-        BlockOrder(op.regions(ir).iter().flat_map(|region| region.blocks(ir)).zip(0..).collect())
+        BlockOrder(op.blocks(ir).zip(0..).collect())
     }
 }
 

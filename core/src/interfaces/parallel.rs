@@ -29,7 +29,7 @@ pub trait ParallelCombining {
 impl Dyn<dyn InParallel> {
     /// It holds only combining ops. This calls none of their methods, so it may run before they have passed.
     pub fn verify_only_combining_ops(self, ir: &Ir) -> Result {
-        let mut ops = self.regions(ir).iter().flat_map(|region| region.ops(ir));
+        let mut ops = self.children(ir);
         let Some(other) = ops.find(|op| !op.has::<dyn ParallelCombining>(ir)) else { return Ok(()) };
         let error = error!("may hold only parallel combining ops, which '{}' is not", other.name(ir));
         Err(error.note_at(other.location(ir), "it is here"))
@@ -41,7 +41,7 @@ impl Dyn<dyn InParallel> {
     pub fn verify_combining_ops(self, ir: &Ir) -> Result {
         self.verify_only_combining_ops(ir)?;
         let shared = self.shared_outputs(ir);
-        for op in self.regions(ir).iter().flat_map(|region| region.ops(ir)) {
+        for op in self.children(ir) {
             let Some(combining) = op.interface::<dyn ParallelCombining>(ir) else { continue };
             if let Some(stray) =
                 combining.updated_destinations(ir).iter().find(|value| !shared.contains(value))

@@ -102,19 +102,22 @@ impl Dyn<dyn RegionBranch> {
 
     /// All its edges, whatever the operands.
     pub fn edges(self, ir: &Ir) -> Vec<Edge<'_>> {
-        let sources = std::iter::once(*self).chain(self.terminators(ir));
-        sources.flat_map(|source| self.edges_from(ir, source, |_| None)).collect()
+        let mut edges = Vec::new();
+        for source in std::iter::once(*self).chain(self.terminators(ir)) {
+            edges.append(&mut self.edges_from(ir, source, |_| None));
+        }
+        edges
     }
 
     /// Whether its edges are all the ways that control and values can take. They are not if a block of it ends
     /// in an unregistered op, or an op at any depth within it exits early.
     pub fn models_complete_dataflow(self, ir: &Ir) -> bool {
         self.terminators(ir).all(|last| last.def(ir).is_some())
-            && !self.regions(ir).iter().flat_map(|region| region.walk(ir)).any(|op| op.has::<ExitsEarly>(ir))
+            && !self.walk(ir).skip(1).any(|op| op.has::<ExitsEarly>(ir))
     }
 
     fn terminators(self, ir: &Ir) -> impl Iterator<Item = Op> {
-        self.regions(ir).iter().flat_map(|region| region.blocks(ir)).filter_map(|block| block.last_op(ir))
+        self.blocks(ir).filter_map(|block| block.last_op(ir))
     }
 }
 

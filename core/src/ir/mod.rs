@@ -13,6 +13,7 @@ mod number;
 pub(crate) mod parallel;
 pub(crate) mod registry;
 mod side_table;
+pub(crate) mod sort;
 pub(crate) mod stack;
 pub(crate) mod suggest;
 pub(crate) mod threads;

@@ -6,10 +6,14 @@ const LEVELS_PER_STACK: usize = 32;
 /// Runs `work`, which is the level `depth` of a recursion. Every so many levels it runs on a fresh stack.
 #[inline]
 pub(crate) fn deeper<T: Send>(depth: usize, work: impl FnOnce() -> T + Send) -> T {
-    if depth == 0 || !depth.is_multiple_of(LEVELS_PER_STACK) { work() } else { on_fresh_stack(work) }
+    if depth == 0 || !depth.is_multiple_of(LEVELS_PER_STACK) {
+        work()
+    } else {
+        on_fresh_stack(Box::new(work))
+    }
 }
 
 #[cold]
-fn on_fresh_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+fn on_fresh_stack<T: Send>(work: Box<dyn FnOnce() -> T + Send + '_>) -> T {
     super::threads::join(|| (), work).1
 }

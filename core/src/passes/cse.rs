@@ -199,10 +199,13 @@ fn hash_op(op: Op, ir: &Ir, state: &mut FxHasher, hash_value: impl Fn(Value) -> 
 
 /// Without this, ops that differ only in their regions would all be compared with each other.
 fn hash_regions(op: Op, ir: &Ir, state: &mut FxHasher) {
-    let blocks = op.walk(ir).flat_map(|op| op.regions(ir)).flat_map(|region| region.blocks(ir));
-    let defined = blocks
-        .flat_map(|block| block.arguments(ir).iter().chain(block.ops(ir).flat_map(|op| op.results(ir))));
-    let numbers: FxHashMap<Value, usize> = defined.copied().zip(0..).collect();
+    let mut numbers = FxHashMap::<Value, usize>::default();
+    for nested in op.walk(ir) {
+        let arguments = nested.blocks(ir).map(|block| block.arguments(ir));
+        for values in arguments.chain((nested != op).then(|| nested.results(ir))) {
+            values.iter().for_each(|&value| _ = numbers.insert(value, numbers.len()));
+        }
+    }
     for nested in op.walk(ir).skip(1) {
         hash_op(nested, ir, state, |value| match numbers.get(&value) {
             Some(number) => !FxBuildHasher.hash_one(number),

@@ -117,14 +117,19 @@ impl Pipeline {
 
 impl Step {
     fn targets(&self, root: Op, ir: &Ir) -> Vec<Op> {
-        let ops = self.path.iter().fold(vec![root], |ops, name| {
-            let children = ops.iter().flat_map(|op| op.regions(ir)).flat_map(|region| region.ops(ir));
-            children
-                .filter(|op| if name == ANY { op.has::<IsolatedFromAbove>(ir) } else { op.name(ir) == name })
-                .collect()
-        });
+        let mut ops = vec![root];
+        for name in &self.path {
+            let is_named =
+                |op: &Op| if name == ANY { op.has::<IsolatedFromAbove>(ir) } else { op.name(ir) == name };
+            for parent in std::mem::take(&mut ops) {
+                ops.extend(parent.children(ir).filter(is_named));
+            }
+        }
         let Some(anchor) = self.pass.def().anchor else { return ops };
         let is_anchor = |op: Op| op.def(ir).is_some_and(|def| std::ptr::eq(def, anchor()));
-        ops.iter().flat_map(|op| op.walk_if(ir, |op| !is_anchor(op))).filter(|&op| is_anchor(op)).collect()
+        for op in std::mem::take(&mut ops) {
+            ops.extend(op.walk_if(ir, |op| !is_anchor(op)).filter(|&op| is_anchor(op)));
+        }
+        ops
     }
 }

@@ -181,7 +181,7 @@ impl Solver {
         let Some(branch) = self.modelled[&op] else { return };
         self.follow_edges(branch, op, ir);
         // Where they lead can depend on this op's operands.
-        let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
+        let blocks = op.blocks(ir);
         self.worklist.extend(
             blocks.filter(|&block| self.reached.contains(block)).filter_map(|block| block.last_op(ir)),
         );
@@ -212,13 +212,16 @@ impl Solver {
 
     fn rewrite(&self, root: Op, ir: &mut Ir) -> Result {
         let mut pool = ConstantPool::new(root);
-        let blocks = root.walk(ir).flat_map(|op| op.regions(ir)).flat_map(|region| region.blocks(ir));
-        let mut replaced = Vec::new();
-        for block in blocks.filter(|&block| self.reached.contains(block)).collect::<Vec<_>>() {
+        let (mut blocks, mut replaced) = (Vec::new(), Vec::new());
+        for op in root.walk(ir) {
+            blocks.extend(op.blocks(ir).filter(|&block| self.reached.contains(block)));
+        }
+        for block in blocks {
             let Some(first) = block.first_op(ir) else { continue };
             let mut values: Vec<_> = block.arguments(ir).iter().map(|&argument| (argument, first)).collect();
-            values
-                .extend(block.ops(ir).flat_map(|op| op.results(ir).iter().map(move |&result| (result, op))));
+            for op in block.ops(ir) {
+                values.extend(op.results(ir).iter().map(|&result| (result, op)));
+            }
             for (value, near) in values {
                 let Some(Fact::Constant(constant, dialect)) = self.facts.get(value) else { continue };
                 if value.constant(ir).is_some() {

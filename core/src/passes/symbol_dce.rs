@@ -64,7 +64,7 @@ struct Liveness {
 impl Liveness {
     /// Marks what is live in a table whether or not anything refers to it.
     fn enter(&mut self, op: Op, is_hidden: bool, ir: &Ir) {
-        for member in op.regions(ir).iter().flat_map(|region| region.ops(ir)) {
+        for member in op.children(ir) {
             let may_go = as_symbol(member, ir).is_some_and(|symbol| {
                 (is_hidden || is_private(member, ir)) && symbol.is_discardable(ir) && !member.is_used(ir)
             });

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Patterns, Rewriter, TypeConverter, reconcile_casts, signatures};
 use crate::builtin::UnrealizedConversionCastOp as CastOp;
-use crate::ir::{Diagnostic, Dialect, Ir, Op, OpKind, Result};
+use crate::ir::{Diagnostic, Dialect, Ir, Op, OpKind, Result, sort};
 use crate::message;
 
 /// How often what an op becomes may need converting again, before the patterns are taken to go in a circle.
@@ -144,7 +144,7 @@ impl<'a> Conversion<'a> {
             }
             let mut made = ir.journal(true);
             made.retain(|op| op.index() >= first_new && !op.is_erased(ir));
-            made.sort_unstable();
+            sort::by(&mut made, Ord::cmp);
             made.dedup();
             casts.extend(made.iter().filter_map(|op| op.cast::<CastOp>(ir)));
             made.retain(|op| !op.is::<CastOp>(ir));
@@ -156,14 +156,13 @@ impl<'a> Conversion<'a> {
     /// Orders new ops so that each comes off the stack before those in it, whichever was created first.
     fn in_stack_order(&self, made: &[Op], ir: &Ir) -> Vec<Op> {
         let new: FxHashSet<Op> = made.iter().copied().collect();
-        let mut ops = made.to_vec();
+        let with_depth = |&op: &Op| (op, op.ancestors(ir).take_while(|outer| new.contains(outer)).count());
+        let mut ops: Vec<_> = made.iter().map(with_depth).collect();
         if !self.backwards {
             ops.reverse();
         }
-        ops.sort_by_cached_key(|op| {
-            std::cmp::Reverse(op.ancestors(ir).take_while(|outer| new.contains(outer)).count())
-        });
-        ops
+        sort::by_key(&mut ops, |&(_, depth)| std::cmp::Reverse(depth));
+        ops.into_iter().map(|(op, _)| op).collect()
     }
 
     fn convert_signature(&self, op: Op, ir: &mut Ir) -> Result {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::unreachable::{erase_orphans, erase_unreachable};
 use super::{ConstantPool, Patterns, Worklist, fold_with_traits};
 use crate::interfaces::FoldResult;
-use crate::ir::{Attribute, Ir, Op, Region, Result, Value};
+use crate::ir::{Attribute, Ir, Op, Region, Result, Value, sort};
 use crate::traits::{Commutative, ConstantLike};
 use crate::{error, message};
 
@@ -173,7 +173,7 @@ fn move_constants_right(op: Op, constants: &[Option<Attribute>], ir: &mut Ir) ->
         return false;
     }
     let mut operands: Vec<_> = op.operands(ir).iter().copied().zip(constants).collect();
-    operands.sort_by_key(|(_, constant)| constant.is_some());
+    sort::by_key(&mut operands, |(_, constant)| constant.is_some());
     operands.into_iter().enumerate().for_each(|(index, (value, _))| op.set_operand(ir, index, value));
     true
 }

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::{Rewriter, TypeConverter};
-use crate::ir::{Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Place, Result, Value};
+use crate::ir::{Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Place, Result, Value, sort};
 use crate::message;
 
 /// What a pattern returns: `Ok(())` once it has changed the IR.
@@ -155,7 +155,7 @@ impl<'a> Patterns<'a> {
         let is_member = |def: &&PatternDef| def.sets.iter().any(|set| set() == TypeId::of::<Set>());
         let members = inventory::iter::<PatternDef>.into_iter().filter(is_member);
         let mut members: Vec<_> = members.map(|def| (def.place, (def.make)())).collect();
-        members.sort_by_key(|(place, pattern)| (*place, pattern.name));
+        sort::by_key(&mut members, |(place, pattern)| (*place, pattern.name));
         members.into_iter().fold(self, |patterns, (_, pattern)| patterns.with(pattern))
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Rewriter, TypeConverter};
 use crate::interfaces::{Branch, Call, Function, RegionBranch, RegionTerminator};
-use crate::ir::{Block, FunctionType, Ir, Op, Result, Type, Value};
+use crate::ir::{FunctionType, Ir, Op, Result, Type, Value};
 use crate::traits::{ConstantLike, ReturnLike};
 
 /// The values whose types an op does not care about.
@@ -22,13 +22,12 @@ impl Passed {
             passed.operands.extend(values.iter().filter_map(|value| all.element_offset(value)));
             passed.definitions.extend(receivers);
         };
-        let blocks = || op.regions(ir).iter().flat_map(|region| region.blocks(ir));
         let is_function_constant =
             || op.has::<ConstantLike>(ir) && op.result_types(ir).all(|ty| ty.is::<FunctionType>(ir));
         let returns =
             || op.has::<ReturnLike>(ir) && op.parent(ir).is_some_and(|parent| parent.has::<dyn Function>(ir));
         if op.has::<dyn Function>(ir) {
-            blocks().for_each(|block: Block| pass(&[], block.arguments(ir)));
+            op.blocks(ir).for_each(|block| pass(&[], block.arguments(ir)));
         } else if op.has::<dyn Call>(ir) || returns() || is_function_constant() {
             pass(all, op.results(ir));
         } else if let Some(branch) = op.interface::<dyn Branch>(ir) {

@@ -28,8 +28,8 @@ fn verify_elementwise(op: Op, ir: &Ir) -> Result {
         return Ok(());
     }
     let is_container = |ty: &Type| ty.is_shaped(ir) && !ty.is_memref(ir);
-    let mut containers = op.operand_types(ir).chain(op.result_types(ir)).filter(is_container);
-    let Some(first) = containers.next() else { return Ok(()) };
+    let containers = || op.operand_types(ir).chain(op.result_types(ir)).filter(is_container);
+    let Some(first) = containers().next() else { return Ok(()) };
     ensure!(
         op.operand_types(ir).any(|ty| is_container(&ty)),
         "has a result of type {first}, so it needs a vector or tensor operand"
@@ -41,15 +41,14 @@ fn verify_elementwise(op: Op, ir: &Ir) -> Result {
     if let Some(scalar) = op.result_types(ir).find(|ty| !is_container(ty)) {
         bail!("has an operand of type {first}, so all results must be vectors or tensors, but got {scalar}");
     }
-    if containers.clone().all(|ty| ty == first) {
+    if containers().all(|ty| ty == first) {
         return Ok(());
     }
-    let all = || std::iter::once(first).chain(containers.clone());
+    let all: Vec<Type> = containers().collect();
     ensure!(
-        all().all(|ty| std::ptr::eq(ty.def(ir), first.def(ir)))
-            && Type::all_have_compatible_shapes(ir, all()),
-        "requires one shape and one kind of container for its vectors and tensors, but got {}",
-        all().collect::<Vec<_>>()
+        all.iter().all(|ty| std::ptr::eq(ty.def(ir), first.def(ir)))
+            && Type::all_have_compatible_shapes(ir, all.iter().copied()),
+        "requires one shape and one kind of container for its vectors and tensors, but got {all}"
     );
     Ok(())
 }

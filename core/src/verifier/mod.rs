@@ -115,7 +115,7 @@ impl<'a> Verifier<'a> {
         let ir = self.ir;
         structure::verify_regions(parent, ir)?;
         let mut isolated = Vec::new();
-        for block in parent.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
+        for block in parent.blocks(ir) {
             structure::verify_block_start(block, parent, ir)?;
             for op in block.ops(ir) {
                 structure::verify_branch_is_last(op, ir)?;

@@ -29,7 +29,7 @@ impl Plan {
 
     fn new(def: &'static OpDef) -> Plan {
         let all = || def.traits().iter().map(|entry| &entry.verifiers).chain([&def.verifiers]);
-        let stage = |pick: fn(&Verifiers) -> Option<Rule>| all().filter_map(pick);
+        let stage = |pick: fn(&Verifiers) -> Option<Rule>| all().filter_map(pick).collect::<Vec<_>>();
         let is_implied = def.traits().iter().any(|entry| (entry.def)().same_type == Implied::All)
             && def.results.iter().all(|field| field.arity == Arity::Single);
         let inferred = match def.infer {
@@ -37,8 +37,8 @@ impl Plan {
             None => is_implied.then_some(fields::verify_implied_types as Rule),
         };
         Plan {
-            before: stage(|v| v.structure).chain([fields::verify as Rule]).chain(stage(|v| v.op)).collect(),
-            after: stage(|v| v.regions).chain(inferred).collect(),
+            before: [stage(|v| v.structure), vec![fields::verify], stage(|v| v.op)].concat(),
+            after: [&stage(|v| v.regions), inferred.as_slice()].concat(),
             uses: all().filter_map(|verifiers| verifiers.uses).collect(),
             has_handles: def.operands.iter().chain(def.results).any(|field| HandleRole::of(field).is_some()),
         }

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::bail;
 use crate::ir::uniquer::builtin;
-use crate::ir::{AttrKind, Attribute, Context, NamedAttr, Result};
+use crate::ir::{AttrKind, Attribute, Context, NamedAttr, Result, sort};
 
 builtin! {
     /// `[1, "two", i3]`
@@ -21,7 +21,7 @@ builtin! {
     }
 
     fn normalize(&mut self, cx: &Context) {
-        self.entries.sort_by_key(|entry| entry.name.text(cx).as_bytes());
+        sort::by_key(&mut self.entries, |entry| entry.name.text(cx).as_bytes());
     }
 
     fn verify(&self, cx: &Context) -> Result {

@@ -27,7 +27,6 @@ impl OpState<'_> {
     }
 
     /// Creates the op, detached. Ops made by closures get the location `inherited`, if there is one.
-    #[inline]
     pub(crate) fn create(&mut self, ir: &mut Ir, inherited: Option<Location>) -> Result<Op> {
         self.complete(ir, inherited).map_err(|error| self.blame(ir, error))?;
         Ok(ir.new_op(NewOp {
@@ -48,7 +47,7 @@ impl OpState<'_> {
         error.about_op(self.full_name(ir), self.location.unwrap_or(Location::UNKNOWN)).in_context(ir)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn complete(&mut self, ir: &mut Ir, inherited: Option<Location>) -> Result {
         self.prepare(ir, inherited)?;
         let OpName::Registered(info) = self.name else { return Ok(()) };
@@ -59,12 +58,10 @@ impl OpState<'_> {
     }
 
     /// Takes the steps that needed an IR, and makes the regions that were left out.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare(&mut self, ir: &mut Ir, inherited: Option<Location>) -> Result {
         if !self.steps.is_empty() {
-            for step in std::mem::take(&mut self.steps) {
-                self.take_step(ir, step, inherited)?;
-            }
+            self.take_steps(ir, inherited)?;
         }
         let OpName::Registered(info @ &OpInfo { def, .. }) = self.name else { return self.make_regions(ir) };
         if info.operand_layout == Layout::Segmented
@@ -77,10 +74,9 @@ impl OpState<'_> {
             let required = def.regions.iter().filter(|field| !field.variadic).count();
             self.regions.resize(required.max(self.regions.len()), None);
         }
-        self.make_regions(ir)
+        if self.regions.is_empty() && self.made_regions.is_empty() { Ok(()) } else { self.make_regions(ir) }
     }
 
-    #[inline]
     fn make_regions(&mut self, ir: &mut Ir) -> Result {
         self.made_regions.clear();
         for slot in &mut self.regions {
@@ -91,6 +87,14 @@ impl OpState<'_> {
                 bail!("was given a region that already belongs to an op");
             }
             self.made_regions.push(region);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn take_steps(&mut self, ir: &mut Ir, inherited: Option<Location>) -> Result {
+        for step in std::mem::take(&mut self.steps) {
+            self.take_step(ir, step, inherited)?;
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ impl OpState<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn known_type(&self, ir: &Ir, info: &'static OpInfo, field: FieldRef) -> Option<Type> {
         match field {
             FieldRef::Operand(field) => {

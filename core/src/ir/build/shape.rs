@@ -55,7 +55,7 @@ impl OpState<'_> {
     }
 
     /// Checks all but the results, and derives the segments for that much.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn check_inputs(&mut self, cx: &Context, info: &OpInfo) -> Result {
         let def = info.def;
         check_fields(&self.operands, def.operands, info.operand_layout, "operand", OPERAND_SEGMENTS)?;
@@ -67,11 +67,19 @@ impl OpState<'_> {
             *slot = info.admit(cx, field, *slot)?;
         }
         self.segments.clear();
-        if info.operand_layout == Layout::Fixed && info.result_layout != Layout::Segmented {
-            return Ok(());
+        let needs_none = info.operand_layout == Layout::Fixed && info.result_layout != Layout::Segmented;
+        if needs_none { Ok(()) } else { self.derive_segments(info) }
+    }
+
+    #[inline(never)]
+    fn derive_segments(&mut self, info: &OpInfo) -> Result {
+        let def = info.def;
+        for &size in &self.operands.sizes[..info.operand_layout.stored(def.operands)] {
+            self.segments.push(size);
         }
-        self.segments.extend_from_slice(&self.operands.sizes[..info.operand_layout.stored(def.operands)]);
-        self.segments.resize(self.segments.len() + info.result_layout.stored(def.results), 0);
+        for _ in 0..info.result_layout.stored(def.results) {
+            self.segments.push(0);
+        }
         for (index, field) in def.operands.iter().enumerate() {
             let Arity::Nested(attr) = field.arity else { continue };
             let count = info.operand_range(index, self.operands.items.len(), &self.segments).len() as u64;

@@ -271,7 +271,9 @@ impl<'a> OpState<'a> {
     /// Adds to the flat list of result types.
     #[inline]
     pub(crate) fn append_results(&mut self, types: &[Type]) {
-        types.iter().for_each(|&ty| self.results.items.push(ty));
+        for &ty in types {
+            self.results.items.push(ty);
+        }
         self.results_given = true;
     }
 
@@ -324,16 +326,20 @@ impl<'a> OpState<'a> {
     #[inline]
     pub fn __operands(&mut self, field: usize, values: &[Value]) {
         let OpName::Registered(info) = self.name else { return };
-        let Fields { items, sizes } = &mut self.operands;
         // Single operands that come in order are a flat list, which needs no lengths.
-        if info.operand_layout == Layout::Fixed && sizes.is_empty() {
-            match *values {
-                [only] if field == items.len() => return items.push(only),
-                _ if items.len() > info.def.operands.len() => {}
-                _ => sizes.extend((0..info.def.operands.len()).map(|at| u32::from(at < items.len()))),
-            }
+        let is_flat = info.operand_layout == Layout::Fixed && self.operands.sizes.is_empty();
+        match *values {
+            [only] if is_flat && field == self.operands.items.len() => self.push_operand(only),
+            _ => self.divide_operands(info.def.operands.len(), is_flat, field, values),
         }
-        self.operands.set(info.def.operands.len(), 0, field, values);
+    }
+
+    fn divide_operands(&mut self, fields: usize, is_flat: bool, field: usize, values: &[Value]) {
+        let Fields { items, sizes } = &mut self.operands;
+        if is_flat && items.len() <= fields {
+            sizes.extend((0..fields).map(|at| u32::from(at < items.len())));
+        }
+        self.operands.set(fields, 0, field, values);
     }
 
     pub fn __operand_lists(&mut self, field: usize, lists: &[Vec<Value>]) {

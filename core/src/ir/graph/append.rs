@@ -1,6 +1,6 @@
 //! Moving all of one `Ir` into another.
 
-use super::pool::Span;
+use super::pool::{Span, push_each};
 use super::storage::{
     ArgumentData, BlockData, ERASED, Extra, OpData, PENDING, RegionData, SECOND, ValueData,
 };
@@ -61,7 +61,7 @@ impl Ir {
         let (extras, arguments) = (self.extras.len() as u32 - 1, self.arguments.len() as u32);
         let moved = |span: Span, by: usize| Span::new(span.start as usize + by, span.len as usize);
 
-        self.ops.extend(other.ops.iter().map(|data| OpData {
+        push_each(&mut self.ops, &other.ops, |data| OpData {
             parent: block(data.parent),
             prev: op(data.prev),
             next: op(data.next),
@@ -70,14 +70,14 @@ impl Ir {
             inherent: data.inherent + inherent as u32,
             extra: if data.extra == 0 { 0 } else { data.extra + extras },
             ..*data
-        }));
-        self.extras.extend(other.extras[1..].iter().map(|extra| Extra {
+        });
+        push_each(&mut self.extras, &other.extras[1..], |extra| Extra {
             regions: moved(extra.regions, region_lists),
             successors: moved(extra.successors, successors),
             segments: moved(extra.segments, segments),
             discardable: moved(extra.discardable, discardable),
-        }));
-        self.blocks.extend(other.blocks[1..].iter().map(|data| BlockData {
+        });
+        push_each(&mut self.blocks, &other.blocks[1..], |data| BlockData {
             parent: data.parent.map(|it| shift.region(it)),
             prev: block(data.prev),
             next: block(data.next),
@@ -85,24 +85,25 @@ impl Ir {
             last: op(data.last),
             arguments: moved(data.arguments, argument_lists),
             erased: data.erased,
-        }));
-        self.regions.extend(other.regions.iter().map(|data| RegionData {
+        });
+        push_each(&mut self.regions, &other.regions, |data| RegionData {
             parent: op(data.parent),
             first: block(data.first),
             last: block(data.last),
             ..*data
-        }));
-        self.values.extend(other.values.iter().map(|&ValueData { ty, source }| ValueData {
+        });
+        push_each(&mut self.values, &other.values, |&ValueData { ty, source }| ValueData {
             ty,
             source: match source {
                 ERASED | PENDING => source,
                 _ => source + if source & SECOND == 0 { ops as u32 } else { arguments },
             },
-        }));
-        self.value_handles.extend(other.value_handles.iter().map(|&it| shift.value(it)));
-        self.arguments.extend(
-            other.arguments.iter().map(|data| ArgumentData { block: shift.block(data.block), ..*data }),
-        );
+        });
+        push_each(&mut self.value_handles, &other.value_handles, |&it| shift.value(it));
+        push_each(&mut self.arguments, &other.arguments, |data| ArgumentData {
+            block: shift.block(data.block),
+            ..*data
+        });
 
         Block::at(0, other.owner).ops(&other).for_each(|op| shift.op(op).append_to(self, target));
         (ops..self.ops.len()).for_each(|index| self.touch(Op::at(index, shift.owner)));

@@ -105,7 +105,7 @@ impl Op {
     }
 
     /// The stored attribute of that name, inherent or discardable.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn attr(self, ir: &Ir, name: &str) -> Option<Attribute> {
         match self.def(ir).and_then(|def| def.attrs.iter().position(|field| field.name == name)) {
             Some(field) => self.inherent_slots(ir)[field],

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::{Ir, Mapping, Op};
+use crate::ir::sort;
 
 impl Op {
     /// Whether the two are the same but for locations: they compute the same from the same outside values.
@@ -71,8 +72,8 @@ fn same_operands(ir: &Ir, a: Op, b: Op, mapping: &Mapping, any_order: bool) -> b
     mapped.clone().eq(b.operands(ir).iter().copied())
         || any_order && {
             let (mut a, mut b) = (mapped.collect::<Vec<_>>(), b.operands(ir).to_vec());
-            a.sort_unstable();
-            b.sort_unstable();
+            sort::by(&mut a, Ord::cmp);
+            sort::by(&mut b, Ord::cmp);
             a == b
         }
 }

@@ -62,11 +62,18 @@ impl Ir {
     /// # Errors
     /// If something else still uses a value or a block that would go. Nothing is changed then.
     pub fn erase_together(&mut self, ops: &[Op], blocks: &[Block]) -> Result {
-        let nested = blocks.iter().flat_map(|block| block.walk(self));
-        let ops: Vec<Op> = ops.iter().flat_map(|op| op.walk(self)).chain(nested).collect();
-        let regions: Vec<Region> = ops.iter().flat_map(|op| op.regions(self)).copied().collect();
-        let nested = regions.iter().flat_map(|region| region.blocks(self));
-        let blocks: Vec<Block> = blocks.iter().copied().chain(nested).collect();
+        let (mut roots, mut blocks) = (ops.to_vec(), blocks.to_vec());
+        for block in &blocks {
+            roots.extend(block.ops(self));
+        }
+        let (mut ops, mut regions) = (Vec::new(), Vec::new());
+        for root in roots {
+            for op in root.walk(self) {
+                ops.push(op);
+                regions.extend_from_slice(op.regions(self));
+                blocks.extend(op.blocks(self));
+            }
+        }
         self.erase_all(&ops, &blocks, &regions)
     }
 
@@ -118,16 +125,17 @@ impl Ir {
 
     fn check_unused_elsewhere(&self, ops: &[Op], blocks: &[Block]) -> Result {
         let going: FxHashSet<Op> = ops.iter().copied().collect();
-        let results = ops.iter().flat_map(|op| op.results(self));
-        let values = results.chain(blocks.iter().flat_map(|block| block.arguments(self)));
-        let value_users = values.flat_map(|value| value.users(self)).map(|user| (user, "value"));
-        let branches = blocks.iter().flat_map(|block| block.uses(self)).map(|branch| (branch.op, "block"));
-        match value_users.chain(branches).find(|(user, _)| !going.contains(user)) {
-            Some((user, what)) => {
-                Err(user.error(self, message!("still uses a {what} that was to be erased")))
-            }
-            None => Ok(()),
+        let check = |user: Op, what: &str| match going.contains(&user) {
+            true => Ok(()),
+            false => Err(user.error(self, message!("still uses a {what} that was to be erased"))),
+        };
+        let results = ops.iter().map(|op| op.results(self));
+        for values in results.chain(blocks.iter().map(|block| block.arguments(self))) {
+            values
+                .iter()
+                .try_for_each(|value| value.users(self).try_for_each(|user| check(user, "value")))?;
         }
+        blocks.iter().try_for_each(|block| block.uses(self).try_for_each(|branch| check(branch.op, "block")))
     }
 
     /// Erases `op` alone, whatever it holds and whoever uses it.

@@ -23,7 +23,7 @@ impl Op {
     }
 
     /// The type of a field's first value, or of an attribute.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn field_type(self, ir: &Ir, field: FieldRef) -> Option<Type> {
         match field {
             FieldRef::Attr(field) => self.attr_type(ir, field),

@@ -1,7 +1,7 @@
 //! Use lists: each operand or successor slot is linked to the others that name the same target.
 
 use super::Op;
-use super::pool::Span;
+use super::pool::{Span, push_each};
 use crate::ir::side_table::Indexed;
 
 /// The end of a list.
@@ -41,7 +41,7 @@ impl<T: Indexed> UseLists<T> {
         &self.targets[span.range()]
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn add(&mut self, user: Op, targets: &[T]) -> Span {
         let span = Span::new(self.targets.len(), targets.len());
         for &target in targets {
@@ -63,13 +63,13 @@ impl<T: Indexed> UseLists<T> {
         let start = Span::new(self.targets.len(), other.targets.len()).start;
         // The end of a list stays what it is.
         let slot = |slot: u32| slot.saturating_add(start);
-        self.targets.extend(other.targets.iter().copied().map(target));
-        self.links.extend(other.links.iter().map(|link| Link {
+        push_each(&mut self.targets, &other.targets, |&it| target(it));
+        push_each(&mut self.links, &other.links, |link| Link {
             user: user(link.user),
             prev: slot(link.prev),
             next: slot(link.next),
-        }));
-        self.heads.extend(other.heads[skipped..].iter().copied().map(slot));
+        });
+        push_each(&mut self.heads, &other.heads[skipped..], |&head| slot(head));
         start as usize
     }
 

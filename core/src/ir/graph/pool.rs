@@ -22,6 +22,14 @@ impl Span {
     }
 }
 
+/// Appends what `map` makes of each of `items`. It compiles to far less than `extend` does.
+#[inline]
+pub(super) fn push_each<T>(all: &mut Vec<T>, items: &[T], map: impl Fn(&T) -> T) {
+    for item in items {
+        all.push(map(item));
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Pool<T>(Vec<T>);
 
@@ -32,7 +40,7 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn add(&mut self, items: &[T]) -> Span {
         let span = Span::new(self.0.len(), items.len());
         // Most lists have no entry or one, which is not worth a call of `memcpy`.
@@ -43,7 +51,7 @@ impl<T: Copy> Pool<T> {
     /// Adds all lists of `other`, and returns how far they have moved.
     pub(super) fn append(&mut self, other: &Pool<T>, map: impl Fn(T) -> T) -> usize {
         let start = Span::new(self.0.len(), other.0.len()).start;
-        self.0.extend(other.0.iter().copied().map(map));
+        push_each(&mut self.0, &other.0, |&item| map(item));
         start as usize
     }
 

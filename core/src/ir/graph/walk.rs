@@ -24,6 +24,24 @@ impl Op {
         })
     }
 
+    /// The blocks of all its regions.
+    #[inline]
+    pub(crate) fn blocks(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone {
+        let mut regions = self.regions(ir).iter();
+        let mut last: Option<Block> = None;
+        std::iter::from_fn(move || {
+            last =
+                last.and_then(|block| block.next(ir)).or_else(|| regions.find_map(|region| region.entry(ir)));
+            last
+        })
+    }
+
+    /// The ops that lie directly in its regions.
+    #[inline]
+    pub(crate) fn children(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
+        std::iter::successors(self.first_child(ir), |op| op.next_sibling(ir))
+    }
+
     #[inline]
     fn first_child(self, ir: &Ir) -> Option<Op> {
         first_op_of(self.regions(ir), ir)

@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 use rustc_apfloat::Float as _;
 use rustc_apfloat::ieee::Quad;
 
+use super::Natural;
 use super::float_format::Magnitude;
 use super::{Float, FloatFormat};
 
@@ -193,14 +192,14 @@ fn cut_quickly(significand: u128, exponent: i32, precision: u32) -> Option<(u128
 /// The leading digits of `significand * 2^exponent`, and the power of ten of the last.
 fn cut_exactly(significand: u128, exponent: i32, precision: u32) -> (u128, i32) {
     let whole = match exponent {
-        0.. => BigUint::from(significand) << exponent,
-        _ => BigUint::from(5u8).pow(exponent.unsigned_abs()) * significand,
+        0.. => Natural::new(significand).shift_left(exponent.unsigned_abs()),
+        _ => Natural::power(5, exponent.unsigned_abs()).times(&Natural::new(significand)),
     };
     let mut cut = digits_to_cut(whole.bits(), precision);
-    let mut digits = whole / BigUint::from(10u8).pow(cut);
+    let mut digits = whole.divide(&Natural::power(10, cut)).0;
     // Rounding looks at one digit past the precision, and `f128` needs 36, so 38 are enough.
     while digits.bits() > 127 {
-        (digits, cut) = (digits / 10u8, cut + 1);
+        (digits, cut) = (digits.divide(&Natural::new(10)).0, cut + 1);
     }
     (digits.to_u128().unwrap_or(1), exponent.min(0) + cut as i32)
 }

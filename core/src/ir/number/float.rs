@@ -1,11 +1,10 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use num_bigint::{BigInt, Sign};
-use num_traits::ToPrimitive;
 use rustc_apfloat::ieee::Quad;
 use rustc_apfloat::{Float as _, Round, Status, StatusAnd};
 
+use super::big::{Big, Natural};
 use super::float_format::{Magnitude, Unpacked, shift_rounding};
 use super::{FloatFormat, Int, Rounding};
 
@@ -41,14 +40,14 @@ impl Float {
 
     /// The value nearest to an integer, and whether it is exact.
     pub fn from_int(format: FloatFormat, value: &Int, signed: bool) -> (Float, bool) {
-        let (sign, whole) = value.to_big(signed).into_parts();
+        let Big { negative, magnitude: whole } = value.to_big(signed);
         let excess = whole.bits().saturating_sub(120);
         let sticky = whole.trailing_zeros().is_some_and(|zeros| zeros < excess);
-        let magnitude = match (whole >> excess).to_u128() {
+        let magnitude = match whole.shift_right(excess as u32).to_u128() {
             Some(0) | None => Magnitude::Zero,
             Some(top) => Magnitude::Finite { significand: top | u128::from(sticky), exponent: excess as i32 },
         };
-        Float::pack(format, Unpacked { negative: sign == Sign::Minus, magnitude }, Rounding::NearestEven)
+        Float::pack(format, Unpacked { negative, magnitude }, Rounding::NearestEven)
     }
 
     /// Infinity. A format without one gives its NaN, or else its largest value.
@@ -90,12 +89,16 @@ impl Float {
     /// The value rounded towards zero, if an integer of that width holds it.
     pub fn to_int(self, width: u32, signed: bool) -> Option<Int> {
         let whole = match self.unpack().magnitude {
-            Magnitude::Zero => BigInt::ZERO,
-            Magnitude::Finite { significand, exponent: up @ 0.. } => BigInt::from(significand) << up,
-            Magnitude::Finite { significand, exponent } => BigInt::from(significand) >> -exponent,
+            Magnitude::Zero => Natural::default(),
+            Magnitude::Finite { significand, exponent: up @ 0.. } => {
+                Natural::new(significand).shift_left(up.unsigned_abs())
+            }
+            Magnitude::Finite { significand, exponent } => {
+                Natural::new(significand).shift_right(exponent.unsigned_abs())
+            }
             Magnitude::Infinite | Magnitude::Nan { .. } => return None,
         };
-        let whole = if self.is_negative() { -whole } else { whole };
+        let whole = Big::new(self.is_negative(), whole);
         Some(Int::from_big(width, &whole)).filter(|int| int.to_big(signed) == whole)
     }
 

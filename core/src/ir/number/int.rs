@@ -1,8 +1,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use num_bigint::{BigInt, BigUint, Sign};
-use num_traits::{One, Signed, ToPrimitive};
+use super::big::{Big, Natural};
 
 /// A pattern of `width` bits. It has no sign: each operation says how it reads the bits.
 ///
@@ -17,7 +16,7 @@ pub struct Int {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Bits {
     Small(u64),
-    Big(Box<BigUint>),
+    Big(Box<Natural>),
 }
 
 /// Evaluates `$exact` on the operands as mathematical integers; gives the wrapped result and
@@ -33,7 +32,7 @@ macro_rules! exact {
             }
             _ => {
                 let ($a, $b) = (&$lhs.to_big($signed), &$rhs.to_big($signed));
-                let exact: BigInt = $exact;
+                let exact: Big = $exact;
                 let wrapped = Int::from_big($lhs.width, &exact);
                 let overflow = wrapped.to_big($signed) != exact;
                 (wrapped, overflow)
@@ -51,12 +50,20 @@ impl Int {
 
     /// The low `width` bits of `value`, extended by its sign.
     pub fn from_i128(width: u32, value: i128) -> Int {
-        if width <= 64 { Int::small(width, value as u64) } else { Int::from_big(width, &value.into()) }
+        if width <= 64 {
+            Int::small(width, value as u64)
+        } else {
+            Int::from_big(width, &Big::from_i128(value))
+        }
     }
 
     /// The low `width` bits of `value`, extended by zeros.
     pub fn from_u128(width: u32, value: u128) -> Int {
-        if width <= 64 { Int::small(width, value as u64) } else { Int::from_big(width, &value.into()) }
+        if width <= 64 {
+            Int::small(width, value as u64)
+        } else {
+            Int::from_natural(width, &Natural::new(value))
+        }
     }
 
     /// One bit.
@@ -69,7 +76,7 @@ impl Int {
         if width <= 64 {
             Int::small(width, bytes.iter().take(8).rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
         } else {
-            Int::from_big(width, &BigInt::from_bytes_le(Sign::Plus, bytes))
+            Int::from_natural(width, &Natural::from_le_bytes(bytes))
         }
     }
 
@@ -125,7 +132,7 @@ impl Int {
     pub fn wrapping_i64(&self) -> i64 {
         match &self.bits {
             Bits::Small(bits) => sign_extend(*bits, self.width),
-            Bits::Big(bits) => bits.iter_u64_digits().next().unwrap_or(0) as i64,
+            Bits::Big(bits) => bits.limb(0) as i64,
         }
     }
 
@@ -134,7 +141,9 @@ impl Int {
         let end = out.len() + self.width.div_ceil(8) as usize;
         match &self.bits {
             Bits::Small(bits) => out.extend_from_slice(&bits.to_le_bytes()),
-            Bits::Big(bits) => out.extend(bits.to_bytes_le()),
+            Bits::Big(bits) => {
+                bits.limbs().iter().for_each(|limb| out.extend_from_slice(&limb.to_le_bytes()))
+            }
         }
         out.resize(end, 0);
     }
@@ -168,7 +177,7 @@ impl Int {
     pub fn count_ones(&self) -> u32 {
         match &self.bits {
             Bits::Small(bits) => bits.count_ones(),
-            Bits::Big(bits) => bits.count_ones() as u32,
+            Bits::Big(bits) => bits.limbs().iter().map(|limb| limb.count_ones()).sum(),
         }
     }
 
@@ -192,27 +201,26 @@ impl Int {
         Int { width, bits: Bits::Small(bits & u64::MAX.checked_shr(64 - width).unwrap_or(0)) }
     }
 
-    pub(crate) fn from_big(width: u32, value: &BigInt) -> Int {
-        let wrapped = if value.is_negative() || value.bits() > width.into() {
-            (value & ((BigInt::one() << width) - 1u8)).into_parts().1
-        } else {
-            value.magnitude().clone()
-        };
+    pub(crate) fn from_natural(width: u32, value: &Natural) -> Int {
         if width <= 64 {
-            Int::small(width, wrapped.to_u64().unwrap_or(0))
+            Int::small(width, value.limb(0))
         } else {
-            Int { width, bits: Bits::Big(Box::new(wrapped)) }
+            Int { width, bits: Bits::Big(Box::new(value.low_bits(width))) }
         }
     }
 
-    pub(crate) fn to_big(&self, signed: bool) -> BigInt {
+    pub(super) fn from_big(width: u32, value: &Big) -> Int {
+        Int::from_natural(width, &value.wrapped(width))
+    }
+
+    pub(super) fn to_big(&self, signed: bool) -> Big {
         match &self.bits {
-            Bits::Small(bits) if signed => sign_extend(*bits, self.width).into(),
-            Bits::Small(bits) => (*bits).into(),
+            Bits::Small(bits) if signed => Big::from_i128(sign_extend(*bits, self.width).into()),
+            Bits::Small(bits) => Big::from_i128((*bits).into()),
             Bits::Big(bits) if signed && self.is_negative() => {
-                BigInt::from((**bits).clone()) - (BigInt::one() << self.width)
+                Big::new(true, Natural::new(1).shift_left(self.width).distance(bits))
             }
-            Bits::Big(bits) => (**bits).clone().into(),
+            Bits::Big(bits) => Big::new(false, (**bits).clone()),
         }
     }
 
@@ -267,9 +275,9 @@ impl Int {
 
     /// Shifts towards the top; by the width or more gives zero.
     pub fn shift_left(&self, amount: u32) -> Int {
-        match self.bits {
+        match &self.bits {
             Bits::Small(bits) => Int::small(self.width, bits.checked_shl(amount).unwrap_or(0)),
-            Bits::Big(_) => Int::from_big(self.width, &(self.to_big(false) << amount.min(self.width))),
+            Bits::Big(bits) => Int::from_natural(self.width, &bits.shift_left(amount.min(self.width))),
         }
     }
 
@@ -286,7 +294,7 @@ impl Int {
     fn shift_right(&self, amount: u32, signed: bool) -> Int {
         match self.narrow(signed) {
             Some(value) => Int::from_i128(self.width, value >> amount.min(64)),
-            None => Int::from_big(self.width, &(self.to_big(signed) >> amount)),
+            None => Int::from_big(self.width, &self.to_big(signed).shift_right(amount)),
         }
     }
 }
@@ -335,7 +343,7 @@ impl Int {
 
     /// The upper half of the product at twice the width.
     pub fn mul_high(&self, rhs: &Int, signed: bool) -> Int {
-        Int::from_big(self.width, &((self.to_big(signed) * rhs.to_big(signed)) >> self.width))
+        Int::from_big(self.width, &(&self.to_big(signed) * &rhs.to_big(signed)).shift_right(self.width))
     }
 
     /// The quotient, rounded towards zero.
@@ -374,7 +382,7 @@ impl Int {
     pub fn compare(&self, rhs: &Int, signed: bool) -> Ordering {
         match (self.narrow(signed), rhs.narrow(signed)) {
             (Some(a), Some(b)) => a.cmp(&b),
-            _ => self.to_big(signed).cmp(&rhs.to_big(signed)),
+            _ => self.to_big(signed).compare(&rhs.to_big(signed)),
         }
     }
 }

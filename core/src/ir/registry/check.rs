@@ -8,16 +8,21 @@ impl Registry {
     /// Checks the dialects that `cx` loads.
     pub(crate) fn check(&self, cx: &Context) -> Result {
         let mut errors = Vec::new();
-        same_names("dialects", "", cx.dialects().iter().map(|def| (def.name, def.place)), &mut errors);
+        same_names("dialects", "", &mut cx.dialects().iter().map(|def| (def.name, def.place)), &mut errors);
         for kind in self.named().chunk_by(|a, b| a.kind == b.kind) {
-            same_names(kind[0].kind, "", kind.iter().map(|each| (each.name, each.place)), &mut errors);
+            same_names(kind[0].kind, "", &mut kind.iter().map(|each| (each.name, each.place)), &mut errors);
         }
         for dialect in cx.dialects() {
             let (contents, prefix) = (self.contents(dialect), format!("{}.", dialect.name));
             let named = |def: &&DataDef| (def.name, def.place);
-            same_names("ops", &prefix, contents.ops.iter().map(|def| (def.name, def.place)), &mut errors);
-            same_names("types", &prefix, contents.types.iter().map(named), &mut errors);
-            same_names("attributes", &prefix, contents.attributes.iter().map(named), &mut errors);
+            same_names(
+                "ops",
+                &prefix,
+                &mut contents.ops.iter().map(|def| (def.name, def.place)),
+                &mut errors,
+            );
+            same_names("types", &prefix, &mut contents.types.iter().map(named), &mut errors);
+            same_names("attributes", &prefix, &mut contents.attributes.iter().map(named), &mut errors);
             for info in contents.ops.iter().map(|def| def.info()) {
                 attachments(info, &mut errors);
                 interface_fields(info, &mut errors);
@@ -32,11 +37,14 @@ impl Registry {
 pub(crate) fn same_names(
     kind: &str,
     prefix: &str,
-    sorted: impl Iterator<Item = (&'static str, Place)> + Clone,
+    sorted: &mut dyn Iterator<Item = (&'static str, Place)>,
     errors: &mut Vec<Diagnostic>,
 ) {
-    for ((name, first), (next, second)) in sorted.clone().zip(sorted.skip(1)) {
-        if name == next {
+    let mut previous = None;
+    for (next, second) in sorted {
+        if let Some((name, first)) = previous.replace((next, second))
+            && name == next
+        {
             errors.push(error!(
                 "two {kind} are named '{prefix}{name}', at {first} and at {second}; rename one"
             ));

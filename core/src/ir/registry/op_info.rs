@@ -6,7 +6,7 @@ use super::Attachment;
 use crate::ir::definition::TraitTable;
 use crate::ir::{
     Arity, Computed, Context, DialectDef, FieldRef, ImplicitTerminator, Implied, OpDef, RelationKind, Type,
-    ValueField,
+    ValueField, sort,
 };
 
 pub(crate) struct OpInfo {
@@ -94,7 +94,7 @@ impl Layout {
 impl OpInfo {
     pub(super) fn new(def: &'static OpDef, mut attachments: Vec<&'static Attachment>) -> OpInfo {
         let mut traits = TraitTable::new(def.listed);
-        attachments.sort_unstable_by_key(|attachment| attachment.place);
+        sort::by_key(&mut attachments, |attachment| attachment.place);
         add_in_required_order(&mut traits, attachments.clone());
         let entries = || traits.in_order().iter();
         let implied = implied_by(&traits);

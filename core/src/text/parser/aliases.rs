@@ -67,7 +67,7 @@ impl<'a> Parser<'a> {
         self.advance();
         self.expect("=")?;
         let start = self.token.start;
-        let mut alias = self.measure(parse)?;
+        let mut alias = self.measure(&parse)?;
         alias.expansion += self.previous_end - start;
         H::known(self).insert(name, alias);
         Ok(())
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
     pub(super) fn remembering<H: Handle>(
         &mut self,
         end: Option<usize>,
-        parse: impl FnOnce(&mut Self) -> Result<H>,
+        parse: &dyn Fn(&mut Self) -> Result<H>,
     ) -> Result<H> {
         let Some(end) = end else { return parse(self) };
         let spelling = &self.text[self.token.start..end];
@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
         None
     }
 
-    fn measure<H>(&mut self, parse: impl FnOnce(&mut Self) -> Result<H>) -> Result<Remembered<H>> {
+    fn measure<H>(&mut self, parse: &dyn Fn(&mut Self) -> Result<H>) -> Result<Remembered<H>> {
         let (outer_deepest, expansion) = (std::mem::replace(&mut self.deepest, self.depth), self.expansion);
         let value = parse(self)?;
         let depth = self.deepest - self.depth;

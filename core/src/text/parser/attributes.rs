@@ -86,22 +86,22 @@ impl Parser<'_> {
             TokenKind::LSquare => {
                 self.nested(|p| Ok(Attribute::array(p.cx, p.delimited("[", "]", Self::attribute)?)))
             }
-            TokenKind::LBrace => self.remembering(self.find_nearby(b'}').map(|brace| brace + 1), |p| {
+            TokenKind::LBrace => self.remembering(self.find_nearby(b'}').map(|brace| brace + 1), &|p| {
                 p.nested(|p| Attribute::dictionary(p.cx, p.attr_dict()?))
             }),
             _ => match self.spelling() {
                 "true" | "false" => self.boolean().map(Attribute::bool),
                 "unit" => self.keyword().map(|_| Attribute::UNIT),
-                "array" => self.remembering(self.likely_end(), |p| p.after_keyword(Self::dense_array)),
-                "strided" => self.after_keyword(Self::strided_layout),
+                "array" => self.remembering(self.likely_end(), &|p| p.after_keyword(&Self::dense_array)),
+                "strided" => self.after_keyword(&Self::strided_layout),
                 "affine_map" => {
-                    self.remembering(self.likely_end(), |p| p.after_keyword(Self::affine_map_attribute))
+                    self.remembering(self.likely_end(), &|p| p.after_keyword(&Self::affine_map_attribute))
                 }
-                "affine_set" => self.after_keyword(Self::integer_set_attribute),
-                "dense" => self.after_keyword(|p| p.dense_elements(ty)),
-                "sparse" => self.after_keyword(|p| p.sparse_elements(ty)),
-                "dense_resource" => self.after_keyword(|p| p.dense_resource(ty)),
-                "distinct" => self.after_keyword(Self::distinct_attribute),
+                "affine_set" => self.after_keyword(&Self::integer_set_attribute),
+                "dense" => self.after_keyword(&|p| p.dense_elements(ty)),
+                "sparse" => self.after_keyword(&|p| p.sparse_elements(ty)),
+                "dense_resource" => self.after_keyword(&|p| p.dense_resource(ty)),
+                "distinct" => self.after_keyword(&Self::distinct_attribute),
                 "loc" => self.location().map(|location| location.to_attribute(self.cx)),
                 _ => return Ok(self.optional_type()?.map(|ty| Attribute::of_type(self.cx, ty))),
             },
@@ -111,7 +111,7 @@ impl Parser<'_> {
 
     fn after_keyword(
         &mut self,
-        parse: impl FnOnce(&mut Self) -> Result<Attribute> + Send,
+        parse: &(dyn Fn(&mut Self) -> Result<Attribute> + Sync),
     ) -> Result<Attribute> {
         self.advance();
         self.nested(parse)

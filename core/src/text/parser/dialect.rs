@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
         if self.at_alias() {
             return self.alias();
         }
-        self.remembering(self.likely_end(), |p| {
+        self.remembering(self.likely_end(), &|p| {
             let symbol = p.symbol()?;
             let ty = match p.cx.dialect(symbol.dialect) {
                 Some(dialect) => p.registered(&symbol, dialect.types(), None),
@@ -41,7 +41,7 @@ impl<'a> Parser<'a> {
             self.alias()?
         } else {
             let end = self.likely_end().filter(|&end| expected.is_none() && has_no_type(end));
-            self.remembering(end, |p| p.spelled_out_attribute(expected))?
+            self.remembering(end, &|p| p.spelled_out_attribute(expected))?
         };
         match (expected, attr.ty(self.cx)) {
             (Some(expected), Some(found)) if expected != found => Err(self.error_at(

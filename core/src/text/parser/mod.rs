@@ -202,7 +202,7 @@ impl<'a> Parser<'a> {
 /// Tokens.
 impl<'a> Parser<'a> {
     /// Whether the next token is this punctuation or keyword.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek(&self, spelling: &str) -> bool {
         let (text, Token { start, end, .. }) = (self.text.as_bytes(), self.token);
         match spelling.as_bytes() {
@@ -213,7 +213,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads this punctuation or keyword, if it is next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eat(&mut self, spelling: &str) -> bool {
         let found = self.peek(spelling);
         if found {
@@ -223,7 +223,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads this punctuation or keyword.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expect(&mut self, spelling: &str) -> Result {
         if self.eat(spelling) { Ok(()) } else { Err(self.missing(spelling)) }
     }
@@ -304,7 +304,7 @@ impl<'a> Parser<'a> {
         self.close_list(close).map(|()| items)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn close_list(&mut self, close: &str) -> Result {
         if self.eat(close) { Ok(()) } else { Err(self.unclosed(close)) }
     }
@@ -340,13 +340,13 @@ impl<'a> Parser<'a> {
         &self.text[token.start..token.end]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn advance(&mut self) {
         self.resume_at(self.token.end);
     }
 
     /// Goes on from `offset`, which need not be between two tokens.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn resume_at(&mut self, offset: usize) {
         self.previous_end = offset;
         self.token.move_to(self.text.as_bytes(), offset);
@@ -357,7 +357,7 @@ impl<'a> Parser<'a> {
         self.token.kind == kind
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn eat_kind(&mut self, kind: TokenKind) -> bool {
         let found = self.at(kind);
         if found {
@@ -378,7 +378,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a token of this kind, if one is next, and gives its text.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take(&mut self, kind: TokenKind) -> Option<&'a str> {
         let token = self.token;
         self.eat_kind(kind).then(|| self.spelling_of(token))

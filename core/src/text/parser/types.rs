@@ -51,7 +51,7 @@ impl Parser<'_> {
             // That of an op in generic form ends its line.
             TokenKind::LParen => {
                 return self
-                    .remembering(self.find_nearby(b'\n'), |p| p.nested(Self::function_type))
+                    .remembering(self.find_nearby(b'\n'), &|p| p.nested(Self::function_type))
                     .map(Some);
             }
             _ => return Ok(None),
@@ -165,7 +165,7 @@ impl Parser<'_> {
             let ty = inside(p);
             p.locate(position, ty)
         };
-        self.remembering(self.likely_end(), |p| p.nested(parse)).map(Some)
+        self.remembering(self.likely_end(), &|p| p.nested(parse)).map(Some)
     }
 
     fn complex(&mut self) -> Result<Type> {

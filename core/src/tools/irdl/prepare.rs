@@ -77,8 +77,7 @@ fn unregister(op: Op, def: &'static OpDef, ir: &mut Ir) -> Result<Op> {
 /// Respells the dialects' types and attributes in the values and the attributes of `op`.
 fn respell_within(op: Op, ir: &mut Ir, dialects: &[&DialectDef]) -> Result {
     let cx = ir.context().clone();
-    let arguments =
-        op.regions(ir).iter().flat_map(|region| region.blocks(ir)).flat_map(|block| block.arguments(ir));
+    let arguments = op.blocks(ir).flat_map(|block| block.arguments(ir));
     for value in op.results(ir).iter().chain(arguments).copied().collect::<Vec<_>>() {
         let ty = value.ty(ir).replace(&cx, |nested| respell(&cx, nested, dialects))?;
         value.set_type(ir, ty);

@@ -23,13 +23,13 @@ impl<T: Copy> ByField<T> {
         self.ranges.clear();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set(&mut self, field: usize, items: &[T]) {
         self.fill(field, |all| items.iter().for_each(|&item| all.push(item)));
     }
 
     /// Gives `field` the items that `append` appends.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn fill<R>(&mut self, field: usize, append: impl FnOnce(&mut Vec<T>) -> R) -> R {
         let start = self.items.len() as u32;
         let outcome = append(&mut self.items);
@@ -102,7 +102,7 @@ impl Bindings {
     }
 
     /// Sets the types of an operand or result field; those of a list of lists, flattened.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set_types(&mut self, field: FieldRef, types: &[Type]) {
         match field {
             FieldRef::Operand(field) => self.operand_types.set(field, types),

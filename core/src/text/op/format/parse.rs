@@ -94,7 +94,7 @@ impl Parsing<'_, '_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn operands(&mut self, field: usize) -> Result {
         let (p, operands) = (&mut *self.p, &mut self.bound.operands);
         match self.def.operands[field].arity {
@@ -115,7 +115,7 @@ impl Parsing<'_, '_> {
         if self.p.peek("(") { self.p.list(|p| p.delimited("(", ")", item)) } else { Ok(Vec::new()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn types(&mut self, of: Typed, stripped: bool) -> Result {
         let field = of.field(self.def);
         let ty = match field {
@@ -154,7 +154,7 @@ impl Parsing<'_, '_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set_types(&mut self, of: Typed, types: &[Type]) {
         match of {
             Typed::Field(field) => self.bound.set_types(field, types),
@@ -231,7 +231,7 @@ impl Parsing<'_, '_> {
         if self.p.peek_successor() { self.p.list(OpParser::successor) } else { Ok(Vec::new()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn optional(&mut self, group: &Optional) -> Result {
         match (group.then, group.otherwise) {
             ([Element::Literal(opening), ..], []) if !self.p.peek(opening) => Ok(()),

@@ -21,7 +21,7 @@ pub(super) struct Key {
 
 impl Key {
     /// The name of `len` bytes at `start`, counting its sigil.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(text: &str, start: usize, len: u32) -> Key {
         let before = text.as_bytes().get(..start + len as usize).unwrap_or_default();
         let digest = match before.last_chunk() {

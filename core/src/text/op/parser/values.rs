@@ -2,7 +2,7 @@
 
 use super::OpParser;
 use super::scopes::Key;
-use crate::ir::{Definition, Diagnostic, Result, Type, Value};
+use crate::ir::{Definition, Diagnostic, Result, Type, Value, sort};
 use crate::message;
 use crate::text::Position;
 use crate::text::lexer::{Token, TokenKind};
@@ -31,7 +31,7 @@ pub(super) struct Run {
 
 impl<'a> OpParser<'a> {
     /// Reads `%name` or `%name#1`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn operand(&mut self) -> Result<UnresolvedOperand> {
         let name = self.value_name()?;
         let number = if self.at(TokenKind::Hash) { self.result_number()? } else { 0 };
@@ -144,7 +144,7 @@ impl<'a> OpParser<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn value_name(&mut self) -> Result<UnresolvedOperand> {
         let Token { start, end, .. } = self.token;
         if self.eat_kind(TokenKind::Percent) {
@@ -154,7 +154,7 @@ impl<'a> OpParser<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn key_of(&self, operand: UnresolvedOperand) -> Key {
         Key::new(self.text, operand.start, operand.len)
     }
@@ -242,7 +242,7 @@ impl<'a> OpParser<'a> {
     /// Reports each value that was used and never defined.
     pub(super) fn check_all_defined(&self) -> Result {
         let mut missing: Vec<_> = self.pending.iter().map(|(&key, &(_, position))| (position, key)).collect();
-        missing.sort_unstable();
+        sort::by(&mut missing, Ord::cmp);
         Diagnostic::all(missing.into_iter().map(|(position, (name, number))| {
             let suffix = if number == 0 { String::new() } else { format!("#{number}") };
             self.error_at(position, message!("use of undeclared value '{name}{suffix}'"))

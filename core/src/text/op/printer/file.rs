@@ -83,5 +83,5 @@ fn uses_alias(op: Op, ir: &Ir) -> bool {
         || inherent
             .any(|(field, slot)| slot.or_else(|| ir.default_of(op.info(ir)?, field)).is_some_and(in_attr))
         || op.discardable_attrs(ir).iter().any(|attr| in_attr(attr.value))
-        || op.regions(ir).iter().any(|region| region.blocks(ir).any(|block| in_types(block.arguments(ir))))
+        || op.blocks(ir).any(|block| in_types(block.arguments(ir)))
 }

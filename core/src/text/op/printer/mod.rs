@@ -182,7 +182,7 @@ impl<'a> OpPrinter<'a> {
         out.truncate(end);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spell(&mut self, spelling: Spelling) {
         match spelling {
             Spelling::Number(number) => {

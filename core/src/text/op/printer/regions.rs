@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::OpPrinter;
 use crate::ir::stack::deeper;
-use crate::ir::{Block, NamedAttr, Op, Region, Value};
+use crate::ir::{Block, NamedAttr, Op, Region, Value, sort};
 
 /// What of a region is left out, because the op's own syntax says it or the parser supplies it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +103,9 @@ impl OpPrinter<'_> {
         self.write(":");
         let mut predecessors = SmallVec::<[Option<u32>; 4]>::new();
         block.predecessors(ir).for_each(|block| predecessors.push(self.numbering.block(block)));
-        predecessors.sort_unstable();
+        // Uses are listed newest first.
+        predecessors.reverse();
+        sort::by(&mut predecessors, Ord::cmp);
         match predecessors.len() {
             0 if block.prev(ir).is_none() => {}
             0 => self.write("  // no predecessors"),
