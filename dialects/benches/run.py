@@ -7,10 +7,11 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 HERE = Path(__file__).resolve().parent
 OURS = HERE.parents[1] / "target/release/odessa-opt"
-RUNS = 3
+ROUNDS = 5
 PASSES = [
     "canonicalize", "cse", "sccp", "symbol-dce", "loop-invariant-code-motion", "convert-scf-to-cf",
     "reconcile-unrealized-casts", "lower-omp-loops",
@@ -56,16 +57,19 @@ SHAPES = {
 }
 
 
-def measure(command, text, folder):
-    """The best seconds and peak megabytes of `command` on `text`."""
-    (folder / "in.mlir").write_text(text)
-    runs = []
-    for _ in range(RUNS):
-        timed = ["/usr/bin/time", "-f", "%M", *command, "--allow-unregistered-dialect", folder / "in.mlir", "-o", folder / "out.mlir"]
-        start = time.perf_counter()
-        done = subprocess.run(timed, check=True, capture_output=True, text=True)
-        runs.append((time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
-    return [min(figures) for figures in zip(*runs)]
+def measure(jobs, folder):
+    """The median seconds and peak megabytes of each command on its text. They take turns, since machines drift."""
+    runs = [[] for _ in jobs]
+    for at, (_, text) in enumerate(jobs):
+        (folder / f"in{at}.mlir").write_text(text)
+    for _ in range(ROUNDS):
+        for at, (command, _) in enumerate(jobs):
+            files = [folder / f"in{at}.mlir", "-o", folder / f"out{at}.mlir"]
+            timed = ["/usr/bin/time", "-f", "%M", *command, "--allow-unregistered-dialect", *files]
+            start = time.perf_counter()
+            done = subprocess.run(timed, check=True, capture_output=True, text=True)
+            runs[at].append((time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
+    return [[median(figures) for figures in zip(*each)] for each in runs]
 
 
 def beside_mlir(folder):
@@ -75,20 +79,19 @@ def beside_mlir(folder):
     workloads += [("constants", weights, []), ("functions, --cse", SHAPES["functions"], ["--cse"])]
     for name, make, flags in workloads:
         text = make(150_000)
-        ours = measure([OURS, *flags], text, folder)
-        printed = (folder / "out.mlir").read_bytes()
-        theirs = min(measure(["mlir-opt-22", *flags, *threads], text, folder) for threads in ([], ["--mlir-disable-threading"]))
-        assert printed == (folder / "out.mlir").read_bytes(), f"{name}: the two print different text"
+        tools = [[OURS], ["mlir-opt-22"], ["mlir-opt-22", "--mlir-disable-threading"]]
+        ours, *modes = measure([([*tool, *flags], text) for tool in tools], folder)
+        theirs = min(modes)
+        assert (folder / "out0.mlir").read_bytes() == (folder / "out1.mlir").read_bytes(), f"{name}: the two print different text"
         print(f"{name:20} odessa {ours[0]:6.3f} s {ours[1]:4.0f} MB   mlir-opt {theirs[0]:6.3f} s {theirs[1]:4.0f} MB   {theirs[0] / ours[0]:.1f} times as fast")
 
 
 def growth(folder):
     print("time/memory at 200,000 against 20,000, less start-up; without a pass, then with", *PASSES)
-    idle = measure([OURS], "", folder)
     for name, make in SHAPES.items():
-        texts, ratios = [make(20_000), make(200_000)], []
+        texts, ratios = ["", make(20_000), make(200_000)], []
         for flags in [[]] + [[f"--{each}"] for each in PASSES]:
-            small, large = (measure([OURS, "--mlir-disable-threading", *flags], text, folder) for text in texts)
+            idle, small, large = measure([([OURS, "--mlir-disable-threading", *flags], text) for text in texts], folder)
             ratios.append("/".join(f"{(more - base) / (less - base):4.1f}" for less, more, base in zip(small, large, idle)))
         print(f"{name:16}", *ratios, flush=True)
 

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const RUNS: usize = 3;
+const ROUNDS: usize = 3;
 
 struct Side {
     folder: PathBuf,
@@ -33,15 +33,27 @@ pub fn compare() {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
     let ours = Side::new(here, "odessa", &format!("{{ path = {:?} }}", here.join("../../../core")), ODESSA);
     let theirs = Side::new(here, "pliron", "\"0.20\"", PLIRON);
-    let colds: Vec<[f64; 2]> = (0..RUNS).map(|_| [ours.cold(), theirs.cold()]).collect();
-    let best = |side: usize| colds.iter().map(|run| run[side]).fold(f64::INFINITY, f64::min);
-    crate::row("cold debug build, s", best(0), best(1));
+    let [cold, peer] = medians(|| [ours.cold(), theirs.cold()]);
+    crate::row("cold debug build, s", cold, peer);
     for command in ["check", "build"] {
-        let (few, peer) = (ours.per_op(command, 200), theirs.per_op(command, 200));
+        // The first run of a command also compiles the dependencies.
+        ours.seconds(command, 0);
+        theirs.seconds(command, 0);
+        let [few, many, peer] =
+            medians(|| [ours.per_op(command, 200), ours.per_op(command, 2000), theirs.per_op(command, 200)]);
         crate::row(&format!("cargo {command}, ms an op of 200"), few, peer);
-        let many = ours.per_op(command, 2000);
         println!("cargo {command}, ms an op of 2,000: odessa {many:.1}, {:.2} times that of 200", many / few);
     }
+}
+
+/// The figures of a ratio are taken in turns, since machines drift.
+fn medians<const N: usize>(round: impl Fn() -> [f64; N]) -> [f64; N] {
+    let rounds = [(); ROUNDS].map(|()| round());
+    std::array::from_fn(|at| {
+        let mut figures = rounds.map(|round| round[at]);
+        figures.sort_by(f64::total_cmp);
+        figures[ROUNDS / 2]
+    })
 }
 
 impl Side {
@@ -60,10 +72,7 @@ impl Side {
     }
 
     fn per_op(&self, command: &str, ops: usize) -> f64 {
-        // The first run of a command also compiles the dependencies, so it is never the best.
-        let best = |ops, runs| (0..runs).map(|_| self.seconds(command, ops)).fold(f64::INFINITY, f64::min);
-        let empty = best(0, RUNS);
-        (best(ops, if ops > 1000 { 1 } else { RUNS }) - empty) * 1000.0 / ops as f64
+        (self.seconds(command, ops) - self.seconds(command, 0)) * 1000.0 / ops as f64
     }
 
     fn seconds(&self, command: &str, ops: usize) -> f64 {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 const FUNCTIONS: usize = 2000;
 const OPS_EACH: usize = 100;
-const RUNS: usize = 5;
+const RUNS: usize = 21;
 const FIGURES: [&str; 4] = ["build, ns an op", "verify, ns an op", "print, ns an op", "memory, bytes an op"];
 
 pub fn compare() {
