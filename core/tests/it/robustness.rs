@@ -165,3 +165,16 @@ fn numbers_of_every_length_are_written_whole() {
         assert_eq!(Attribute::parse(&cx, &text).unwrap().display(&cx).to_string(), text);
     }
 }
+
+#[test]
+fn the_smallest_affine_constant_reads_back_wherever_it_stands() {
+    let cx = Context::new();
+    for shape in
+        ["C", "-C", "d0 + C", "d0 - C", "d0 * C", "d0 + d1 * C", "d0 - d1 * C", "d0 floordiv C", "C mod s0"]
+    {
+        let text =
+            format!("affine_map<(d0, d1)[s0] -> ({})>", shape.replace('C', "(-9223372036854775807 - 1)"));
+        let map = Attribute::parse(&cx, &text).unwrap();
+        assert_eq!(Attribute::parse(&cx, &map.display(&cx).to_string()).unwrap(), map, "{shape}");
+    }
+}

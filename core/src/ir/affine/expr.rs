@@ -215,6 +215,11 @@ impl fmt::Display for AffineExpr {
         };
         match (operator, rhs, rhs.operands_of(AffineOperator::Mul)) {
             (AffineOperator::Mul, Constant(-1), _) => write!(f, "-{}", Tight(lhs)),
+            // This one can't be subtracted, since its negation can't be read.
+            (AffineOperator::Add, Constant(i64::MIN), _)
+            | (AffineOperator::Add, _, Some((_, Constant(i64::MIN)))) => {
+                write!(f, "{lhs} + {rhs}")
+            }
             (AffineOperator::Add, Constant(value @ ..0), _) => write!(f, "{lhs} - {}", value.unsigned_abs()),
             (AffineOperator::Add, _, Some((term, Constant(-1)))) => {
                 match term.operands_of(AffineOperator::Add) {

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use super::Parser;
 use crate::ir::{AffineConstraint, AffineExpr, AffineMap, AffineOperator, IntegerSet, Result};
 use crate::message;
-use crate::text::lexer::TokenKind;
+use crate::text::lexer::{self, TokenKind};
 
 /// The dimensions and symbols of a map or a set, by the names they were given.
 #[derive(Default)]
@@ -94,7 +94,10 @@ impl<'a> Parser<'a> {
     }
 
     fn affine_operand(&mut self, inputs: &Inputs<'a>) -> Result<AffineExpr> {
-        if self.eat_kind(TokenKind::Minus) {
+        // A number is read with its sign, or the smallest would be out of range.
+        let is_before_number =
+            lexer::token_at(self.text.as_bytes(), self.token.end).kind == TokenKind::Integer;
+        if !is_before_number && self.eat_kind(TokenKind::Minus) {
             return self.nested(|p| Ok(-p.affine_operand(inputs)?));
         }
         if self.eat_kind(TokenKind::LParen) {
