@@ -45,6 +45,7 @@ mod ir;
 pub mod passes;
 pub mod prelude;
 pub mod rewrite;
+mod support;
 pub mod text;
 #[cfg(feature = "opt")]
 pub mod tools;

@@ -1,4 +1,4 @@
-//! The ground floor: storage, handles, uniquing, builtin types and attributes, definitions and diagnostics.
+//! The IR itself: storage, handles, uniquing, builtin types and attributes, definitions and diagnostics.
 
 mod affine;
 mod analyses;
@@ -7,18 +7,15 @@ mod build;
 mod context;
 mod definition;
 mod diagnostic;
+mod graph;
 mod handle;
 mod location;
-mod number;
 pub(crate) mod parallel;
 pub(crate) mod registry;
 mod side_table;
-pub(crate) mod sort;
-pub(crate) mod stack;
-pub(crate) mod suggest;
-pub(crate) mod threads;
 mod types;
 mod uniquer;
+mod unknown;
 
 pub use affine::*;
 pub use analyses::{Analyses, Analysis};
@@ -27,12 +24,11 @@ pub use build::{Build, Builder, OpState};
 pub use context::Context;
 pub use definition::*;
 pub use diagnostic::*;
+pub use graph::*;
 pub use location::{FileRange, Location, LocationAttr, LocationKind};
-pub use number::*;
 pub use registry::{Attachment, Named, Registration};
 pub(crate) use side_table::{SideSet, SideTable};
 pub use types::*;
 pub use uniquer::{AttrKind, Attribute, Name, NamedAttr, Nested, Param, Text, Type, TypeKind};
 
-mod graph;
-pub use graph::*;
+pub use crate::support::number::*;

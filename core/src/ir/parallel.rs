@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::sync_channel;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use super::threads::{Task, run_beside};
 use super::{Ir, Op};
+use crate::support::threads::{Task, run_beside};
 
 /// About how many ops make one piece of work: enough to outweigh handing it over.
 const OPS_PER_PIECE: usize = 2048;

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::PassDef;
 use crate::ir::Result;
-use crate::ir::suggest::closest;
+use crate::support::suggest::closest;
 use crate::{bail, error};
 
 /// The type of a field of a pass.

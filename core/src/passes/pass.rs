@@ -5,8 +5,8 @@ use std::any::Any;
 use super::OptionDef;
 use crate::error;
 use crate::ir::registry::Registry;
-use crate::ir::suggest::closest;
 use crate::ir::{Ir, Op, OpDef, Result};
+use crate::support::suggest::closest;
 
 /// A transformation. Declare the struct with `#[pass]`, and implement this for it.
 #[diagnostic::on_unimplemented(

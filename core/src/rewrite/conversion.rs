@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Patterns, Rewriter, TypeConverter, reconcile_casts, signatures};
 use crate::builtin::UnrealizedConversionCastOp as CastOp;
-use crate::ir::{Diagnostic, Dialect, Ir, Op, OpKind, Result, sort};
+use crate::ir::{Diagnostic, Dialect, Ir, Op, OpKind, Result};
 use crate::message;
+use crate::support::sort;
 
 /// How often what an op becomes may need converting again, before the patterns are taken to go in a circle.
 const MOST_STEPS: usize = 100;

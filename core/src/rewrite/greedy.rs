@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::unreachable::{erase_orphans, erase_unreachable};
 use super::{ConstantPool, Patterns, Worklist, fold_with_traits};
 use crate::interfaces::FoldResult;
-use crate::ir::{Attribute, Ir, Op, Region, Result, Value, sort};
+use crate::ir::{Attribute, Ir, Op, Region, Result, Value};
+use crate::support::sort;
 use crate::traits::{Commutative, ConstantLike};
 use crate::{error, message};
 

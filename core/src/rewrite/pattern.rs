@@ -3,8 +3,9 @@
 use std::any::TypeId;
 
 use super::{Rewriter, TypeConverter};
-use crate::ir::{Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Place, Result, Value, sort};
+use crate::ir::{Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Place, Result, Value};
 use crate::message;
+use crate::support::sort;
 
 /// What a pattern returns: `Ok(())` once it has changed the IR.
 pub type Rewrite<T = ()> = Result<T, Failure>;

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Formatter};
 
-use crate::ir::{Block, Definition, Ir, Op, stack};
+use crate::ir::{Block, Definition, Ir, Op};
+use crate::support::stack;
 
 /// Longer attributes and types are cut short.
 const LONGEST_LINE: usize = 60;

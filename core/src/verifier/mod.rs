@@ -22,7 +22,8 @@ use plan::Plan;
 
 use crate::interfaces::{VerifyAttribute, verify_handles};
 use crate::ir::parallel::{self, Piece};
-use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity, stack};
+use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity};
+use crate::support::stack;
 use crate::traits::IsolatedFromAbove;
 
 impl Op {

@@ -3,7 +3,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::bail;
 use crate::ir::uniquer::builtin;
-use crate::ir::{AttrKind, Attribute, Context, NamedAttr, Result, sort};
+use crate::ir::{AttrKind, Attribute, Context, NamedAttr, Result};
+use crate::support::sort;
 
 builtin! {
     /// `[1, "two", i3]`

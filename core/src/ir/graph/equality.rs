@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::{Ir, Mapping, Op};
-use crate::ir::sort;
+use crate::support::sort;
 
 impl Op {
     /// Whether the two are the same but for locations: they compute the same from the same outside values.

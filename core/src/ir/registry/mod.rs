@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use op_info::{Layout, OpInfo, TypeSource};
 
 use super::{Builtin, DataDef, Dialect, DialectDef, Hook, OpDef, Place, TraitUse};
-use crate::ir::sort;
+use crate::support::sort;
 
 /// What the macros hand to `inventory`.
 #[doc(hidden)]

@@ -3,7 +3,8 @@
 use std::sync::{LazyLock, OnceLock};
 
 use crate::ir::registry::{Layout, OpInfo, Registry};
-use crate::ir::{Arity, Inherent, OPERAND_SEGMENTS, RESULT_SEGMENTS, sort};
+use crate::ir::{Arity, Inherent, OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::support::sort;
 
 pub(super) type Property = (&'static str, Inherent);
 

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Parser, Position};
-use crate::ir::suggest::closest;
 use crate::ir::{Attribute, Diagnostic, Result, Type};
 use crate::message;
+use crate::support::suggest::closest;
 use crate::text::lexer::TokenKind;
 
 /// Longer spellings seldom recur, and are not worth looking up.

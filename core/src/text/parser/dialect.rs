@@ -2,9 +2,9 @@
 
 use super::aliases::Handle;
 use super::{Parser, Position};
-use crate::ir::suggest::closest;
 use crate::ir::{Attribute, DataDef, Diagnostic, OpaqueAttr, OpaqueType, Result, Text, Type};
 use crate::message;
+use crate::support::suggest::closest;
 use crate::text::DataSyntax;
 use crate::text::lexer::{self, TokenKind};
 

@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
 use super::attributes::Elide;
-use crate::ir::{Nested, sort};
+use crate::ir::Nested;
+use crate::support::sort;
 
 /// What the dry run has met.
 #[derive(Default)]

@@ -15,8 +15,8 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{PrintOptions, lexer};
-use crate::ir::stack::deeper;
 use crate::ir::{Attribute, BlobResource, Context, Float, Int, Nested};
+use crate::support::stack::deeper;
 use aliases::{Aliases, Collector};
 
 /// Longer texts are spelled out each time, so that nested ones are not stored again and again.

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use crate::ir::suggest::closest;
 use crate::ir::{Context, Result};
 use crate::passes::{PassDef, Pipeline};
+use crate::support::suggest::closest;
 use crate::text::{Limits, ParseOptions, PrintOptions};
 
 /// What the command line asks for.

@@ -265,7 +265,7 @@ impl<'a> OpParser<'a> {
             .ok_or_else(|| blame(error!("takes a dictionary in `<…>`, but got {value}")))?;
         for &NamedAttr { name, value } in &dictionary.entries {
             if !state.set_inherent(cx, name.text(cx).as_bytes(), value).map_err(blame)? {
-                let guess = crate::ir::suggest::closest(
+                let guess = crate::support::suggest::closest(
                     name.text(cx),
                     properties(def.info()).iter().map(|&(name, _)| name),
                 );

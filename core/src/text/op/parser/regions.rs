@@ -3,9 +3,9 @@
 use super::operation::Located;
 use super::scopes::{Key, Scope};
 use super::{OpParser, Run, UnresolvedOperand};
-use crate::ir::stack::deeper;
 use crate::ir::{Block, Diagnostic, NamedAttr, Region, Result, Type};
 use crate::message;
+use crate::support::stack::deeper;
 use crate::text::TrailingLocation;
 use crate::text::lexer::{Token, TokenKind};
 

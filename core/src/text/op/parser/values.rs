@@ -2,8 +2,9 @@
 
 use super::OpParser;
 use super::scopes::Key;
-use crate::ir::{Definition, Diagnostic, Result, Type, Value, sort};
+use crate::ir::{Definition, Diagnostic, Result, Type, Value};
 use crate::message;
+use crate::support::sort;
 use crate::text::Position;
 use crate::text::lexer::{Token, TokenKind};
 

@@ -4,7 +4,8 @@ use std::{fmt, io};
 
 use super::OpPrinter;
 use super::numbering::Numbering;
-use crate::ir::{Ir, Nested, Op, SideSet, Value, threads};
+use crate::ir::{Ir, Nested, Op, SideSet, Value};
+use crate::support::threads;
 use crate::text::{PrintOptions, Printer};
 use crate::traits::IsolatedFromAbove;
 

@@ -7,7 +7,8 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::ir::{Analyses, Block, Ir, Op, Region, Value, sort};
+use crate::ir::{Analyses, Block, Ir, Op, Region, Value};
+use crate::support::sort;
 use crate::text::op::hooks::NameHints;
 
 /// Takes the names that an op suggests for its results and for the arguments of its blocks.

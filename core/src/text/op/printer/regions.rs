@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::OpPrinter;
-use crate::ir::stack::deeper;
-use crate::ir::{Block, NamedAttr, Op, Region, Value, sort};
+use crate::ir::{Block, NamedAttr, Op, Region, Value};
+use crate::support::sort;
+use crate::support::stack::deeper;
 
 /// What of a region is left out, because the op's own syntax says it or the parser supplies it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

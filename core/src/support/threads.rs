@@ -3,10 +3,10 @@
 /// That of a main thread, so that what fits there fits on the others.
 const STACK_BYTES: usize = 8 << 20;
 
-pub(super) type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
+pub(crate) type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// Runs `own` here, and each of `tasks` on a thread of its own. A task that gets no thread is dropped.
-pub(super) fn run_beside(tasks: Vec<Task<'_>>, own: Box<dyn FnOnce() + '_>) {
+pub(crate) fn run_beside(tasks: Vec<Task<'_>>, own: Box<dyn FnOnce() + '_>) {
     std::thread::scope(|scope| {
         let mut running = Vec::new();
         for task in tasks {
