@@ -6,8 +6,9 @@ use super::Attachment;
 use crate::ir::definition::TraitTable;
 use crate::ir::{
     Arity, Computed, Context, DialectDef, FieldRef, ImplicitTerminator, Implied, OpDef, RelationKind, Type,
-    ValueField, sort,
+    ValueField,
 };
+use crate::support::sort;
 
 pub(crate) struct OpInfo {
     pub(crate) def: &'static OpDef,

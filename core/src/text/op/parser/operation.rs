@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::{Current, OpParser, Run};
 use crate::ir::{
     Attribute, Block, Diagnostic, DictionaryAttr, FunctionType, Inherent, Name, NamedAttr, Op, OpDef, OpName,
-    OpState, Result, Value, sort,
+    OpState, Result, Value,
 };
+use crate::support::sort;
 use crate::text::lexer::{self, TokenKind};
 use crate::text::op::format::Format;
 use crate::text::op::hooks::CustomSyntax;
