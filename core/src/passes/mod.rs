@@ -15,6 +15,9 @@ pub use cse::Cse;
 pub use licm::LoopInvariantCodeMotion;
 pub use options::{OptionDef, PassOption};
 pub use pass::{DeclaredPass, Pass, PassDef};
+#[cfg(feature = "opt")]
+#[allow(unused_imports)]
+pub(crate) use pipeline::PassEvent;
 pub use pipeline::{PassReport, Pipeline};
 pub use sccp::Sccp;
 pub use symbol_dce::SymbolDce;

@@ -1,4 +1,8 @@
 //! Running passes one after another.
+//!
+//! A pipeline is a flat list of steps: nesting is only the path from the root to the ops that a step runs on. Each
+//! pass runs on all its ops before the next starts, so the whole IR is verified once for each. To verify function
+//! by function would take a table of the module's symbols for each function.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +14,7 @@ use crate::traits::IsolatedFromAbove;
 /// In a pipeline's text, stands for every op that is isolated from above.
 pub(super) const ANY: &str = "any";
 
-/// Passes in order, each with the ops that it runs on. The IR is verified after each.
+/// Passes in order, each with the ops that it runs on. The IR is verified before the first and after each.
 ///
 /// ```
 /// use odessa::passes::{Canonicalize, Cse, Pipeline};
@@ -48,6 +52,15 @@ pub struct PassReport<'a> {
     pub verifying: Duration,
 }
 
+/// What [`Pipeline::run_instrumented`] tells of each pass.
+#[allow(dead_code, reason = "only the opt tool reads all of them")]
+pub(crate) enum PassEvent<'a> {
+    Before(&'static PassDef),
+    After(PassReport<'a>),
+    /// It returned an error, or left the IR invalid.
+    Failed(&'static PassDef),
+}
+
 impl Pipeline {
     /// A pipeline that does nothing.
     pub fn new() -> Pipeline {
@@ -77,10 +90,10 @@ impl Pipeline {
         self
     }
 
-    /// Runs the passes on `root`, which must be valid.
+    /// Runs the passes on `root`.
     ///
     /// # Errors
-    /// If a pass fails, or leaves invalid IR. A note names the pass.
+    /// If `root` is invalid to begin with; no pass runs then. If a pass fails, or leaves invalid IR; a note names it.
     pub fn run(&self, root: Op, ir: &mut Ir) -> Result {
         self.run_observed(root, ir, |_, _| {})
     }
@@ -92,30 +105,70 @@ impl Pipeline {
         ir: &mut Ir,
         mut observer: impl FnMut(PassReport<'_>, &Ir),
     ) -> Result {
-        if let Some(name) = self.root.as_deref().filter(|&name| name != ANY && name != root.name(ir)) {
-            let error = root.error(ir, message!("can't run a pipeline that is for '{name}'"));
-            return Err(error.note(message!("nest it: '{}({name}(…))'", root.name(ir))));
+        if !self.steps.is_empty() {
+            root.verify(ir).map_err(|error| error.note("the IR was invalid before any pass ran"))?;
         }
-        // Each pass runs on all its ops before the next starts, so the whole IR is verified once for each. To
-        // verify function by function would take a table of the module's symbols for each function.
-        for step in &self.steps {
-            let (pass, ops, start) = (step.pass.def(), step.targets(root, ir), Instant::now());
-            for &op in &ops {
-                let location = op.location(ir);
-                step.pass.run(op, ir).map_err(|error| {
-                    error.at(location).note(message!("the pass '{}' failed", pass.name)).in_context(ir)
-                })?;
+        self.run_instrumented(root, ir, true, &mut |event, ir| {
+            if let PassEvent::After(report) = event {
+                observer(report, ir);
             }
+        })
+    }
+
+    /// Runs the passes on a `root` that is known to be valid. Without `verify_each`, nothing is verified.
+    pub(crate) fn run_instrumented(
+        &self,
+        root: Op,
+        ir: &mut Ir,
+        verify_each: bool,
+        observer: &mut dyn FnMut(PassEvent<'_>, &Ir),
+    ) -> Result {
+        self.check_root(root, ir)?;
+        for step in &self.steps {
+            let pass = step.pass.def();
+            observer(PassEvent::Before(pass), ir);
+            let ops = step.targets(root, ir);
+            let start = Instant::now();
+            let mut outcome = step.run(&ops, ir);
             let running = start.elapsed();
-            root.verify(ir)
-                .map_err(|error| error.note(message!("the pass '{}' left the IR invalid", pass.name)))?;
-            observer(PassReport { pass, ops: &ops, running, verifying: start.elapsed() - running }, ir);
+            if outcome.is_ok() && verify_each {
+                let note = || message!("the pass '{}' left the IR invalid", pass.name);
+                outcome = root.verify(ir).map_err(|error| error.note(note()));
+            }
+            if outcome.is_err() {
+                observer(PassEvent::Failed(pass), ir);
+                return outcome;
+            }
+            let verifying = start.elapsed() - running;
+            observer(PassEvent::After(PassReport { pass, ops: &ops, running, verifying }), ir);
         }
         Ok(())
+    }
+
+    fn check_root(&self, root: Op, ir: &Ir) -> Result {
+        match self.root.as_deref() {
+            Some(name) if name != ANY && name != root.name(ir) => {
+                let error = root.error(ir, message!("can't run a pipeline that is for '{name}'"));
+                Err(error.note(message!("nest it: '{}({name}(…))'", root.name(ir))))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
 impl Step {
+    fn run(&self, ops: &[Op], ir: &mut Ir) -> Result {
+        for &op in ops {
+            let location = op.location(ir);
+            if let Err(error) = self.pass.run(op, ir) {
+                let note = message!("the pass '{}' failed", self.pass.def().name);
+                return Err(error.at(location).note(note).in_context(ir));
+            }
+        }
+        Ok(())
+    }
+
+    /// The ops at the end of the path, or for a pass with an anchor the outermost ops of that kind within them.
     fn targets(&self, root: Op, ir: &Ir) -> Vec<Op> {
         let mut ops = vec![root];
         for name in &self.path {
