@@ -133,7 +133,7 @@ impl Pipeline {
             let running = start.elapsed();
             if outcome.is_ok() && verify_each {
                 let note = || message!("the pass '{}' left the IR invalid", pass.name);
-                outcome = root.verify(ir).map_err(|error| error.note(note()));
+                outcome = root.verify(ir).map(drop).map_err(|error| error.note(note()));
             }
             if outcome.is_err() {
                 observer(PassEvent::Failed(pass), ir);
