@@ -90,12 +90,10 @@ impl Dyn<dyn RegionBranch> {
             let targets = self.targets(ir, RegionPoint::Parent, &constants(source));
             return targets.into_iter().map(|to| edge(to, self.entry_operands(ir, to))).collect();
         }
-        let (Some(terminator), Some(region)) =
-            (source.interface::<dyn RegionTerminator>(ir), source.parent_region(ir))
-        else {
-            return Vec::new();
-        };
-        let (targets, own) = (self.targets(ir, region.into(), &constants(*self)), constants(source));
+        let Some(terminator) = source.interface::<dyn RegionTerminator>(ir) else { return Vec::new() };
+        let Some(region) = source.parent_region(ir) else { return Vec::new() };
+        let targets = self.targets(ir, region.into(), &constants(*self));
+        let own = constants(source);
         let taken = targets.into_iter().filter(|&to| terminator.may_go_to(ir, to, &own));
         taken.map(|to| edge(to, terminator.forwarded(ir, to))).collect()
     }
@@ -112,8 +110,11 @@ impl Dyn<dyn RegionBranch> {
     /// Whether its edges are all the ways that control and values can take. They are not if a block of it ends
     /// in an unregistered op, or an op at any depth within it exits early.
     pub fn models_complete_dataflow(self, ir: &Ir) -> bool {
+        self.has_registered_terminators(ir) && !self.walk(ir).skip(1).any(|op| op.has::<ExitsEarly>(ir))
+    }
+
+    pub(crate) fn has_registered_terminators(self, ir: &Ir) -> bool {
         self.terminators(ir).all(|last| last.def(ir).is_some())
-            && !self.walk(ir).skip(1).any(|op| op.has::<ExitsEarly>(ir))
     }
 
     fn terminators(self, ir: &Ir) -> impl Iterator<Item = Op> {

@@ -1,4 +1,8 @@
 //! Common subexpression elimination. It makes the choices that MLIR's makes, so that both print the same.
+//!
+//! It walks the dominator tree of each region with a scoped hash table of the ops that dominate the current one. An op
+//! that reads memory matches only within its block, and only if no write came between. Redundant ops are erased at the
+//! end, so that the walk never steps on one.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -44,6 +48,7 @@ enum Task {
     Block(Block, Op),
     /// The regions of this op are done.
     Resume(Op, Cursor),
+    /// Notes how many ops are known.
     Mark,
     /// Forgets the ops that were learnt since the matching mark.
     Forget,
@@ -83,7 +88,10 @@ impl Run {
         if let Some(block) = region.only_block(ir) {
             self.tasks.extend([Task::Forget, Task::Block(block, scope), Task::Mark]);
         } else if !region.is_graph(ir) {
-            let (tree, start, mut open) = (DominatorTree::new(region, ir), self.tasks.len(), Vec::new());
+            let tree = DominatorTree::new(region, ir);
+            let start = self.tasks.len();
+            // The blocks that dominate the current one.
+            let mut open = Vec::new();
             for block in tree.pre_order() {
                 while open.pop_if(|above| !tree.dominates(*above, block)).is_some() {
                     self.tasks.push(Task::Forget);
@@ -148,7 +156,8 @@ impl Run {
 
     fn replace(&mut self, op: Op, earlier: Op, cursor: &Cursor, ir: &mut Ir) {
         for index in 0..op.results(ir).len() {
-            let (old, new) = (op.results(ir)[index], earlier.results(ir)[index]);
+            let old = op.results(ir)[index];
+            let new = earlier.results(ir)[index];
             if cursor.is_graph {
                 // A user may have come first, and a known op must not change.
                 let is_known =
@@ -199,11 +208,14 @@ fn hash_op(op: Op, ir: &Ir, state: &mut FxHasher, hash_value: impl Fn(Value) -> 
 
 /// Without this, ops that differ only in their regions would all be compared with each other.
 fn hash_regions(op: Op, ir: &Ir, state: &mut FxHasher) {
+    // Equal ops define different values within, so those hash as their numbers in the order of the walk.
     let mut numbers = FxHashMap::<Value, usize>::default();
     for nested in op.walk(ir) {
         let arguments = nested.blocks(ir).map(|block| block.arguments(ir));
         for values in arguments.chain((nested != op).then(|| nested.results(ir))) {
-            values.iter().for_each(|&value| _ = numbers.insert(value, numbers.len()));
+            for &value in values {
+                numbers.insert(value, numbers.len());
+            }
         }
     }
     for nested in op.walk(ir).skip(1) {

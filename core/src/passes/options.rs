@@ -45,8 +45,8 @@ impl PassOption for bool {
 
     fn parse(text: &str) -> Option<bool> {
         match text {
-            "" | "true" | "1" => Some(true),
-            "false" | "0" => Some(false),
+            "" | "true" | "True" | "TRUE" | "1" => Some(true),
+            "false" | "False" | "FALSE" | "0" => Some(false),
             _ => None,
         }
     }
@@ -101,9 +101,12 @@ impl OptionDef {
 pub(super) fn apply(def: &PassDef, pass: &mut dyn Any, text: &str) -> Result {
     let mut rest = text.trim_start();
     while !rest.is_empty() {
-        let (name, after) =
-            rest.split_at(rest.find(|c: char| c == '=' || c.is_whitespace()).unwrap_or(rest.len()));
-        let (value, after) = after.strip_prefix('=').map_or(Ok(("", after)), split_value)?;
+        let name_end = rest.find(|c: char| c == '=' || c.is_whitespace()).unwrap_or(rest.len());
+        let (name, after) = rest.split_at(name_end);
+        let (value, after) = match after.strip_prefix('=') {
+            Some(after) => split_value(after)?,
+            None => ("", after),
+        };
         let option =
             def.options.iter().find(|option| option.name == name).ok_or_else(|| unknown(def, name))?;
         if !(option.set)(pass, value) {

@@ -5,7 +5,7 @@ use super::{PassDef, Pipeline};
 use crate::ir::{Context, Diagnostic, Result};
 use crate::{ensure, error};
 
-const DEEPEST_NESTING: usize = 100;
+const MAX_NESTING: usize = 100;
 
 impl Pipeline {
     /// Reads a pipeline as `--pass-pipeline` takes it.
@@ -28,7 +28,9 @@ impl<'a> Reader<'a> {
             self.eat('('),
             "a pipeline starts with the op that it runs on, as in 'builtin.module({root})'"
         );
-        let (mut open, mut steps) = (vec![op_name(cx, root)?], Vec::new());
+        // The ops whose parentheses are open, the root first.
+        let mut open = vec![op_name(cx, root)?];
+        let mut steps = Vec::new();
         let mut is_first = true;
         while !open.is_empty() {
             if self.eat(')') {
@@ -42,10 +44,7 @@ impl<'a> Reader<'a> {
             let name = self.name()?;
             is_first = self.eat('(');
             if is_first {
-                ensure!(
-                    open.len() < DEEPEST_NESTING,
-                    "a pipeline can't nest more than {DEEPEST_NESTING} deep"
-                );
+                ensure!(open.len() < MAX_NESTING, "a pipeline can't nest more than {MAX_NESTING} deep");
                 open.push(op_name(cx, name)?);
             } else {
                 let pass = PassDef::named(name)?.instantiate(self.options()?)?;
@@ -59,7 +58,9 @@ impl<'a> Reader<'a> {
     }
 
     fn eat(&mut self, punctuation: char) -> bool {
-        self.rest.trim_start().strip_prefix(punctuation).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.trim_start().strip_prefix(punctuation) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn name(&mut self) -> Result<&'a str> {
@@ -77,7 +78,9 @@ impl<'a> Reader<'a> {
         if !self.eat('{') {
             return Ok("");
         }
-        let (text, mut depth, mut quote) = (self.rest, 0, None);
+        let text = self.rest;
+        let mut depth = 0;
+        let mut quote = None;
         for (at, each) in text.char_indices() {
             match each {
                 _ if quote.is_some() => quote = quote.filter(|&quote| quote != each),

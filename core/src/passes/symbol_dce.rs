@@ -1,12 +1,17 @@
 //! Erasing symbols that nothing live refers to.
+//!
+//! It marks and sweeps. The roots are the members of a table that may not go, and a live op marks each symbol that
+//! it names: in an attribute or a type, at any depth, and even in the text of an unregistered one. In doubt a symbol
+//! stays.
 
 use rustc_hash::FxHashSet;
 
 use super::Pass;
 use crate::analysis::Symbols;
 use crate::interfaces::{Symbol, Visibility};
-use crate::ir::{Analyses, Attribute, Dyn, Ir, Nested, Op, Result, SymbolRefAttr};
+use crate::ir::{Analyses, Dyn, Ir, Name, Nested, Op, OpaqueAttr, OpaqueType, Result, SymbolRefAttr, Text};
 use crate::pass;
+use crate::text::lexer::{TokenKind, token_at, unquote};
 use crate::traits::SymbolTable;
 
 /// Erases the private symbols that no public one refers to, directly or through others.
@@ -57,19 +62,22 @@ struct Liveness {
     live: FxHashSet<Op>,
     /// Live ops that are not scanned yet, each with the table that holds it.
     pending: Vec<(Op, Table)>,
-    searched: FxHashSet<(Op, Attribute)>,
+    /// The types and attributes that were searched for the symbols of a table.
+    searched: FxHashSet<(Op, Nested)>,
     analyses: Analyses,
 }
 
 impl Liveness {
     /// Marks what is live in a table whether or not anything refers to it.
     fn enter(&mut self, op: Op, is_hidden: bool, ir: &Ir) {
+        let table = Table { op, is_hidden };
+        self.search_arguments(op, table, ir);
         for member in op.children(ir) {
             let may_go = as_symbol(member, ir).is_some_and(|symbol| {
                 (is_hidden || is_private(member, ir)) && symbol.is_discardable(ir) && !member.is_used(ir)
             });
             if !may_go {
-                self.mark(member, Table { op, is_hidden });
+                self.mark(member, table);
             }
         }
     }
@@ -88,17 +96,34 @@ impl Liveness {
             }
             let discardable = op.discardable_attrs(ir).iter().map(|attr| attr.value);
             for attr in op.inherent_slots(ir).iter().flatten().copied().chain(discardable) {
-                if !self.searched.insert((table.op, attr)) {
-                    continue;
-                }
-                for part in attr.walk(ir) {
-                    if let Nested::Attribute(part) = part
-                        && let Some(reference) = part.get(ir)
-                    {
-                        self.follow(reference, table, ir);
-                    }
-                }
+                self.search(attr.into(), table, ir);
             }
+            for ty in op.operand_types(ir).chain(op.result_types(ir)) {
+                self.search(ty.into(), table, ir);
+            }
+            self.search_arguments(op, table, ir);
+        }
+    }
+
+    fn search_arguments(&mut self, op: Op, table: Table, ir: &Ir) {
+        for ty in op.blocks(ir).flat_map(|block| block.argument_types(ir)) {
+            self.search(ty.into(), table, ir);
+        }
+    }
+
+    /// Follows each reference in `whole`.
+    fn search(&mut self, whole: Nested, table: Table, ir: &Ir) {
+        if !self.searched.insert((table.op, whole)) {
+            return;
+        }
+        let mut pending = vec![whole];
+        while let Some(part) = pending.pop() {
+            for reference in references(part, ir) {
+                self.follow(&reference, table, ir);
+            }
+            pending.extend(
+                part.children(ir).into_iter().filter(|&child| self.searched.insert((table.op, child))),
+            );
         }
     }
 
@@ -111,6 +136,41 @@ impl Liveness {
             path.push((op, table));
             table = Table { op, is_hidden: table.is_hidden || is_private(op, ir) };
         }
-        path.into_iter().for_each(|(op, table)| self.mark(op, table));
+        for (op, table) in path {
+            self.mark(op, table);
+        }
     }
+}
+
+/// The reference that `part` is or, if it is unregistered, those in its text.
+fn references(part: Nested, ir: &Ir) -> Vec<SymbolRefAttr> {
+    let text = match part {
+        Nested::Type(ty) => ty.get::<OpaqueType>(ir).map(|opaque| &opaque.body),
+        Nested::Attribute(attr) => match attr.get::<SymbolRefAttr>(ir) {
+            Some(reference) => return vec![reference.clone()],
+            None => attr.get::<OpaqueAttr>(ir).map(|opaque| &opaque.body),
+        },
+    };
+    text.map_or_else(Vec::new, |text| references_in_text(text, ir))
+}
+
+/// Each `@a` and `@a::@b` in `text`, outside its strings.
+fn references_in_text(text: &Text, ir: &Ir) -> Vec<SymbolRefAttr> {
+    let text = text.as_bytes();
+    let mut references: Vec<SymbolRefAttr> = Vec::new();
+    let mut earlier = [TokenKind::End; 3];
+    let mut token = token_at(text, 0);
+    while token.kind != TokenKind::End {
+        if token.kind == TokenKind::At {
+            let name = Name::new(ir, unquote(&String::from_utf8_lossy(&text[token.start + 1..token.end])));
+            match (earlier, references.last_mut()) {
+                ([TokenKind::At, TokenKind::Colon, TokenKind::Colon], Some(outer)) => outer.nested.push(name),
+                _ => references.push(SymbolRefAttr { root: name, nested: Vec::new() }),
+            }
+        }
+        earlier = [earlier[1], earlier[2], token.kind];
+        // An invalid token may be empty.
+        token = token_at(text, token.end.max(token.start + 1).min(text.len()));
+    }
+    references
 }

@@ -1,4 +1,6 @@
 //! One op for each constant, at the start of the function or other isolated region that uses it.
+//!
+//! The pool is only a cache. Patterns change the IR behind its back, so an op is checked each time that it is found.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,6 +20,7 @@ pub(crate) struct ConstantPool {
     /// No constant leaves this op.
     root: Op,
     known: FxHashMap<Key, Op>,
+    /// The ops that `known` has held. A constant that follows one of them is at the start already.
     pooled: FxHashSet<Op>,
 }
 
@@ -30,7 +33,8 @@ impl ConstantPool {
     pub(crate) fn materialize(
         &mut self,
         dialect: &DialectDef,
-        (value, ty): (Attribute, Type),
+        value: Attribute,
+        ty: Type,
         user: Op,
         ir: &mut Ir,
     ) -> Option<Value> {
@@ -39,7 +43,8 @@ impl ConstantPool {
         if let Some(known) = self.find(&key, within, ir) {
             return known.results(ir).first().copied();
         }
-        let (checkpoint, location) = (ir.checkpoint(), user.location(ir));
+        let checkpoint = ir.checkpoint();
+        let location = user.location(ir);
         let mut builder = Builder::new(ir, InsertPoint::Start(home));
         builder.set_location(location);
         let made =
@@ -57,11 +62,9 @@ impl ConstantPool {
 
     /// Replaces the constant `op` by an equal one, and says so, or else hoists it.
     pub(crate) fn adopt(&mut self, op: Op, ir: &mut Ir) -> Result<bool> {
-        let (Some((home, within)), Some(dialect), &[result]) =
-            (self.home(op, ir), op.dialect(ir), op.results(ir))
-        else {
-            return Ok(false);
-        };
+        let Some((home, within)) = self.home(op, ir) else { return Ok(false) };
+        let Some(dialect) = op.dialect(ir) else { return Ok(false) };
+        let &[result] = op.results(ir) else { return Ok(false) };
         let Some(value) = result.constant(ir) else { return Ok(false) };
         let key = Key { home, dialect: dialect.slot.get(), value, ty: result.ty(ir) };
         match self.find(&key, within, ir) {

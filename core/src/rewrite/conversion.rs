@@ -1,4 +1,7 @@
 //! The driver that rewrites ops until they are legal.
+//!
+//! Patterns change the IR at once, and nothing is undone. Where types change, the IR stays well typed at each step,
+//! since a cast stands between a converted op and its unconverted neighbours. Those that cancel go at the end.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,10 +9,9 @@ use super::{Patterns, Rewriter, TypeConverter, reconcile_casts, signatures};
 use crate::builtin::UnrealizedConversionCastOp as CastOp;
 use crate::ir::{Diagnostic, Dialect, Ir, Op, OpKind, Result};
 use crate::message;
-use crate::support::sort;
 
 /// How often what an op becomes may need converting again, before the patterns are taken to go in a circle.
-const MOST_STEPS: usize = 100;
+const MAX_STEPS: usize = 100;
 
 type Test<'a> = Box<dyn Fn(Op, &Ir) -> bool + 'a>;
 
@@ -31,8 +33,14 @@ pub struct Conversion<'a> {
 impl<'a> Conversion<'a> {
     /// A conversion by `patterns`, where no op is legal or illegal yet.
     pub fn new(patterns: Patterns<'a>) -> Self {
-        let (ops, dialects) = Default::default();
-        Conversion { patterns, ops, dialects, types: None, converts_signatures: false, backwards: false }
+        Conversion {
+            patterns,
+            ops: FxHashMap::default(),
+            dialects: FxHashMap::default(),
+            types: None,
+            converts_signatures: false,
+            backwards: false,
+        }
     }
 
     /// Leaves the ops of `D` alone.
@@ -94,7 +102,7 @@ impl<'a> Conversion<'a> {
     /// # Errors
     /// If a pattern fails, or an illegal op remains.
     pub fn apply_partial(&self, root: Op, ir: &mut Ir) -> Result {
-        self.apply(root, ir, false)
+        self.apply(root, ir, false).map_err(|error| error.in_context(ir))
     }
 
     /// Converts the ops within `root`.
@@ -102,18 +110,20 @@ impl<'a> Conversion<'a> {
     /// # Errors
     /// If a pattern fails, or an op remains that is not legal. That includes a cast between the old and new types.
     pub fn apply_full(&self, root: Op, ir: &mut Ir) -> Result {
-        self.apply(root, ir, true)
+        self.apply(root, ir, true).map_err(|error| error.in_context(ir))
     }
 
     fn apply(&self, root: Op, ir: &mut Ir, is_full: bool) -> Result {
-        let outcome =
-            ir.recording(|ir| self.convert_all(root, ir)).and_then(|casts| self.clean_up(casts, ir));
-        let stays = |&op: &Op| !self.legality(op, ir).unwrap_or(!is_full);
-        let checked = outcome
-            .and_then(|()| root.walk(ir).skip(1).find(stays).map_or(Ok(()), |op| Err(self.failure(op, ir))));
-        checked.map_err(|error| error.in_context(ir))
+        let casts = ir.with_journal(|ir| self.convert_all(root, ir))?;
+        self.clean_up(casts, ir)?;
+        let may_stay = |op: Op| self.legality(op, ir).unwrap_or(!is_full);
+        match root.walk(ir).skip(1).find(|&op| !may_stay(op)) {
+            Some(op) => Err(self.failure(op, ir)),
+            None => Ok(()),
+        }
     }
 
+    /// Whether `op` is legal, if anything was said of it or its dialect.
     fn legality(&self, op: Op, ir: &Ir) -> Option<bool> {
         match op.def(ir).and_then(|def| self.ops.get(&def.slot.get())) {
             Some(test) => Some(test(op, ir)),
@@ -138,14 +148,15 @@ impl<'a> Conversion<'a> {
             let is_open = op != root && op.block(ir).is_some() && self.legality(op, ir) != Some(true);
             let applied = if is_open { self.patterns.apply(op, ir, self.types.as_ref())? } else { None };
             match applied {
-                Some(pattern) if steps == MOST_STEPS => return Err(circle(pattern, root, op, ir)),
+                Some(pattern) if steps == MAX_STEPS => return Err(circle(pattern, root, op, ir)),
                 Some(_) if !op.is_erased(ir) => pending.push((op, steps + 1)),
                 Some(_) => {}
                 None => self.convert_signature(op, ir)?,
             }
-            let mut made = ir.journal(true);
+            // Slots are never reused, so the ops past `first_new` are those that this step made.
+            let mut made = ir.take_journal();
             made.retain(|op| op.index() >= first_new && !op.is_erased(ir));
-            sort::by(&mut made, Ord::cmp);
+            made.sort_unstable();
             made.dedup();
             casts.extend(made.iter().filter_map(|op| op.cast::<CastOp>(ir)));
             made.retain(|op| !op.is::<CastOp>(ir));
@@ -162,7 +173,7 @@ impl<'a> Conversion<'a> {
         if !self.backwards {
             ops.reverse();
         }
-        sort::by_key(&mut ops, |&(_, depth)| std::cmp::Reverse(depth));
+        ops.sort_by_key(|&(_, depth)| std::cmp::Reverse(depth));
         ops.into_iter().map(|(op, _)| op).collect()
     }
 
@@ -177,7 +188,7 @@ impl<'a> Conversion<'a> {
     fn clean_up(&self, mut casts: Vec<CastOp>, ir: &mut Ir) -> Result {
         let Some(types) = &self.types else { return Ok(()) };
         casts.retain(|cast| !cast.is_erased(ir));
-        reconcile_casts(casts.clone(), ir)?;
+        reconcile_casts(&casts, ir)?;
         let Some(materialize) = &types.materialize else { return Ok(()) };
         casts.retain(|cast| !cast.is_erased(ir));
         for cast in casts {
@@ -192,8 +203,8 @@ impl<'a> Conversion<'a> {
 
     fn failure(&self, op: Op, ir: &Ir) -> Diagnostic {
         if let Some(cast) = op.cast::<CastOp>(ir) {
-            let (from, to): (Vec<_>, Vec<_>) =
-                (cast.operand_types(ir).collect(), cast.result_types(ir).collect());
+            let from = ir.types_of(cast.inputs(ir));
+            let to = ir.types_of(cast.outputs(ir));
             let error = op.error(ir, message!("from {from} to {to} is still needed after the conversion"));
             return match cast.outputs(ir).iter().find_map(|output| output.users(ir).next()) {
                 Some(user) => error.note_at(user.location(ir), message!("'{}' uses it", user.name(ir))),
@@ -213,6 +224,6 @@ impl<'a> Conversion<'a> {
 
 fn circle(pattern: &str, root: Op, op: Op, ir: &Ir) -> Diagnostic {
     let place = if op.is_erased(ir) { root } else { op };
-    crate::error!("the conversion does not end: an op was rewritten {MOST_STEPS} times over, last by the pattern `{pattern}`")
+    crate::error!("the conversion does not end: an op was rewritten {MAX_STEPS} times over, last by the pattern `{pattern}`")
         .at(place.location(ir))
 }

@@ -1,147 +1,201 @@
 //! The driver that folds and applies patterns until nothing changes.
+//!
+//! It works in iterations. Each puts every op on a worklist, and takes one step at a time: it erases, folds or
+//! rewrites an op, and queues the ops that the journal says were touched. A pattern may look further than those
+//! neighbours, so only an iteration without a change proves the end. Anything that takes one iteration for each link
+//! of a chain makes the driver quadratic, which is why dead blocks are erased as soon as they are cut off.
 
 use smallvec::SmallVec;
 
-use super::unreachable::{erase_orphans, erase_unreachable};
+use super::unreachable::Reachability;
 use super::{ConstantPool, Patterns, Worklist, fold_with_traits};
 use crate::interfaces::FoldResult;
-use crate::ir::{Attribute, Ir, Op, Region, Result, Value};
-use crate::support::sort;
+use crate::ir::{Attribute, Diagnostic, Ir, Op, Result, Value};
 use crate::traits::{Commutative, ConstantLike};
 use crate::{error, message};
+
+/// How many rewrites are allowed by default: this many, and `REWRITES_PER_OP` for each op.
+const BASE_REWRITES: usize = 10_000;
+const REWRITES_PER_OP: usize = 20;
 
 /// Erases dead ops and unreachable blocks, folds, merges constants and applies patterns, until nothing changes.
 pub struct Greedy<'a> {
     patterns: Patterns<'a>,
     max_rewrites: Option<usize>,
+    schedule: Schedule,
+}
+
+/// In which order the driver visits ops, and when it stops short of the end. These are the options of MLIR's driver.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Schedule {
+    /// Whether an iteration starts at the last op.
+    pub(crate) is_bottom_up: bool,
+    pub(crate) max_iterations: Option<usize>,
+    /// Only patterns count, not folds.
+    pub(crate) max_patterns_per_iteration: Option<usize>,
+    /// Whether stopping short is an error.
+    pub(crate) must_converge: bool,
 }
 
 impl<'a> Greedy<'a> {
     /// A driver of `patterns`.
     pub fn new(patterns: Patterns<'a>) -> Self {
-        Greedy { patterns, max_rewrites: None }
+        Greedy { patterns, max_rewrites: None, schedule: Schedule::default() }
     }
 
-    /// Gives up after this many rewrites, in place of 10,000 and 20 more for each op.
+    /// Gives up after this many rewrites, in place of 10,000 and 20 more for each op and each further result.
     #[must_use]
     pub fn max_rewrites(self, most: impl Into<Option<usize>>) -> Self {
         Greedy { max_rewrites: most.into(), ..self }
     }
 
+    pub(crate) fn schedule(self, schedule: Schedule) -> Self {
+        Greedy { schedule, ..self }
+    }
+
     /// Rewrites the ops within `root`, and says whether any changed.
     ///
     /// # Errors
-    /// If a pattern fails, or the rewrites don't converge.
+    /// If a pattern fails, changes the IR and then does not match, or the rewrites don't converge.
     pub fn apply(&self, root: Op, ir: &mut Ir) -> Result<bool> {
         let mut run = Run {
             patterns: &self.patterns,
+            schedule: self.schedule,
             root,
             constants: ConstantPool::new(root),
-            first: Worklist::default(),
-            last: Worklist::default(),
+            reachability: Reachability::default(),
+            worklist: Worklist::default(),
             rewrites: 0,
-            most: self.max_rewrites.unwrap_or_else(|| 10_000 + 20 * root.walk(ir).count()),
-            recent: ["", ""],
+            max_rewrites: self.max_rewrites.unwrap_or_else(|| default_max_rewrites(root, ir)),
+            patterns_in_iteration: 0,
+            last_patterns: [None; 2],
         };
-        ir.recording(|ir| run.converge(ir)).map_err(|error| error.in_context(ir))
+        ir.with_journal(|ir| run.converge(ir)).map_err(|error| error.in_context(ir))
     }
+}
+
+/// An op with many results counts as many, since it may shed them one by one.
+fn default_max_rewrites(root: Op, ir: &Ir) -> usize {
+    let size: usize = root.walk(ir).map(|op| op.results(ir).len().max(1)).sum();
+    BASE_REWRITES + REWRITES_PER_OP * size
 }
 
 struct Run<'a> {
     patterns: &'a Patterns<'a>,
+    schedule: Schedule,
     root: Op,
     constants: ConstantPool,
-    first: Worklist,
-    /// Ops with regions that need another look. That can take as long as they are big, and every change within
-    /// them asks for one, so it waits until the rest has settled.
-    last: Worklist,
+    reachability: Reachability,
+    worklist: Worklist,
     rewrites: usize,
-    most: usize,
-    /// The last two patterns that applied.
-    recent: [&'static str; 2],
+    max_rewrites: usize,
+    patterns_in_iteration: usize,
+    /// The last two that applied, the later one last.
+    last_patterns: [Option<&'static str>; 2],
 }
 
 impl Run<'_> {
     fn converge(&mut self, ir: &mut Ir) -> Result<bool> {
-        let mut changed = self.erase_unreachable(ir)?;
-        // A pattern may look further than the neighbours that a change puts on the worklist, so only a round
-        // without changes proves the end.
-        loop {
-            let before = self.rewrites;
-            self.first.extend(self.root.walk(ir).skip(1));
-            while let Some(op) = self.first.pop().or_else(|| self.last.pop()) {
-                self.visit(op, ir)?;
-            }
-            if self.rewrites == before {
+        let mut changed = false;
+        let mut iterations = 0;
+        while self.schedule.max_iterations.is_none_or(|max| iterations < max) {
+            iterations += 1;
+            // Dominance means nothing in a dead block, so no pattern should see one.
+            changed |= self.reachability.erase_unreachable(self.root, ir)?;
+            ir.take_journal();
+            if !self.iterate(ir)? {
                 return Ok(changed);
             }
             changed = true;
-            self.erase_unreachable(ir)?;
         }
+        if self.schedule.must_converge {
+            return Err(self
+                .root
+                .error(ir, message!("is not known to have converged after {iterations} iterations")));
+        }
+        Ok(changed)
     }
 
-    fn erase_unreachable(&self, ir: &mut Ir) -> Result<bool> {
-        let regions = self.root.walk_post_order(ir).flat_map(|op| op.regions(ir));
-        let branching: Vec<Region> =
-            regions.filter(|region| region.entry(ir) != region.last_block(ir)).copied().collect();
-        let erased =
-            branching.into_iter().try_fold(false, |any, region| Ok(any | erase_unreachable(region, ir)?));
-        ir.journal(true);
-        erased
+    /// Visits every op, and then those that changed. Says whether any did.
+    fn iterate(&mut self, ir: &mut Ir) -> Result<bool> {
+        self.worklist = Worklist::default();
+        if self.schedule.is_bottom_up {
+            let ops: Vec<Op> = self.root.walk_post_order(ir).collect();
+            self.worklist.seed(ops.into_iter().rev().skip(1));
+        } else {
+            self.worklist.seed(self.root.walk(ir).skip(1));
+        }
+        let rewrites_before = self.rewrites;
+        self.patterns_in_iteration = 0;
+        while self.schedule.max_patterns_per_iteration.is_none_or(|max| self.patterns_in_iteration < max)
+            && let Some(op) = self.worklist.pop()
+        {
+            self.visit(op, ir)?;
+        }
+        Ok(self.rewrites > rewrites_before)
     }
 
     fn visit(&mut self, op: Op, ir: &mut Ir) -> Result {
-        if op.is_erased(ir) || op.block(ir).is_none() {
+        if op.is_erased(ir) {
             return Ok(());
         }
-        let (successors, location) = (op.successors(ir).to_vec(), op.location(ir));
+        let Some(block) = op.block(ir) else { return Ok(()) };
+        let successors = op.successors(ir).to_vec();
+        let location = op.location(ir);
         if !self.simplify(op, ir)? {
-            ir.journal(true);
+            ir.take_journal();
             return Ok(());
         }
         self.rewrites += 1;
-        if self.rewrites > self.most {
-            let error =
-                error!("rewriting does not converge: this op still changes after {} rewrites", self.most);
-            return Err(match self.recent {
-                ["", ""] => error,
-                [earlier, last] if earlier.is_empty() || earlier == last => {
-                    error.note(message!("the last pattern to apply was `{last}`"))
-                }
-                [earlier, last] => {
-                    error.note(message!("the last patterns to apply were `{earlier}` and `{last}`"))
-                }
-            }
-            .at(location));
+        if self.rewrites > self.max_rewrites {
+            return Err(self.divergence().at(location));
         }
         if !successors.is_empty() {
-            // A branch that is now alone in leading to its block may merge with it.
-            for block in erase_orphans(successors, ir) {
-                self.first.extend(block.uses(ir).next().map(|branch| branch.op));
+            for survivor in self.reachability.erase_cut_off(block, &successors, ir) {
+                // A branch that is now alone in leading to its block may merge with it.
+                if let Some(branch) = survivor.uses(ir).next() {
+                    self.worklist.revisit(branch.op, ir);
+                }
             }
         }
-        for op in ir.journal(true) {
-            if op.is_erased(ir) || self.first.holds(op) || !op.ancestors(ir).any(|outer| outer == self.root) {
-                continue;
+        for touched in ir.take_journal() {
+            if !touched.is_erased(ir)
+                && !self.worklist.holds(touched)
+                && touched.ancestors(ir).any(|outer| outer == self.root)
+            {
+                self.worklist.revisit(touched, ir);
             }
-            if op.regions(ir).is_empty() { self.first.push(op) } else { self.last.push(op) }
         }
         Ok(())
+    }
+
+    fn divergence(&self) -> Diagnostic {
+        let error =
+            error!("rewriting does not converge: this op still changes after {} rewrites", self.max_rewrites);
+        match self.last_patterns {
+            [Some(earlier), Some(last)] if earlier != last => {
+                error.note(message!("the last patterns to apply were `{earlier}` and `{last}`"))
+            }
+            [_, Some(last)] => error.note(message!("the last pattern to apply was `{last}`")),
+            [_, None] => error,
+        }
     }
 
     /// Takes one step, if there is one.
     fn simplify(&mut self, op: Op, ir: &mut Ir) -> Result<bool> {
         if !op.is_used(ir) && op.is_removable(ir) {
-            return op.erase(ir).map(|()| true);
+            op.erase(ir)?;
+            return Ok(true);
         }
         let folded =
             if op.has::<ConstantLike>(ir) { self.constants.adopt(op, ir)? } else { self.fold(op, ir)? };
         if folded {
             return Ok(true);
         }
-        ir.journal(true);
+        ir.take_journal();
         let Some(pattern) = self.patterns.apply(op, ir, None)? else { return Ok(false) };
-        self.recent = [self.recent[1], pattern];
+        self.patterns_in_iteration += 1;
+        self.last_patterns = [self.last_patterns[1], Some(pattern)];
         Ok(true)
     }
 
@@ -153,18 +207,23 @@ impl Run<'_> {
         }
         let Some(folded) = fold_with_traits(op, ir, &constants) else { return Ok(false) };
         let checkpoint = ir.checkpoint();
-        let values = folded.iter().enumerate().map(|(index, folded)| match *folded {
-            FoldResult::Value(value) => Some(value),
-            FoldResult::Constant(value) => {
-                let ty = op.results(ir)[index].ty(ir);
-                self.constants.materialize(dialect, (value, ty), op, ir)
-            }
-        });
-        let Some(values) = values.collect::<Option<SmallVec<[Value; 2]>>>() else {
-            ir.roll_back(checkpoint);
-            return Ok(false);
-        };
-        op.replace_with(ir, &values).map(|()| true)
+        let mut values = SmallVec::<[Value; 2]>::new();
+        for (index, &result) in folded.iter().enumerate() {
+            let value = match result {
+                FoldResult::Value(value) => Some(value),
+                FoldResult::Constant(constant) => {
+                    let ty = op.results(ir)[index].ty(ir);
+                    self.constants.materialize(dialect, constant, ty, op, ir)
+                }
+            };
+            let Some(value) = value else {
+                ir.roll_back(checkpoint);
+                return Ok(false);
+            };
+            values.push(value);
+        }
+        op.replace_with(ir, &values)?;
+        Ok(true)
     }
 }
 
@@ -174,7 +233,9 @@ fn move_constants_right(op: Op, constants: &[Option<Attribute>], ir: &mut Ir) ->
         return false;
     }
     let mut operands: Vec<_> = op.operands(ir).iter().copied().zip(constants).collect();
-    sort::by_key(&mut operands, |(_, constant)| constant.is_some());
-    operands.into_iter().enumerate().for_each(|(index, (value, _))| op.set_operand(ir, index, value));
+    operands.sort_by_key(|(_, constant)| constant.is_some());
+    for (index, (value, _)) in operands.into_iter().enumerate() {
+        op.set_operand(ir, index, value);
+    }
     true
 }

@@ -17,6 +17,7 @@ pub(crate) use constants::ConstantPool;
 pub use conversion::Conversion;
 pub(crate) use folding::fold_with_traits;
 pub use greedy::Greedy;
+pub(crate) use greedy::Schedule;
 pub use pattern::{Failure, NoMatch, Pattern, PatternDef, PatternRoot, Patterns, Rewrite, require};
 pub use rewriter::Rewriter;
 pub use types::TypeConverter;

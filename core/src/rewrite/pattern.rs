@@ -1,11 +1,13 @@
 //! Patterns, and sets of them.
+//!
+//! Both drivers try patterns through [`Patterns::apply`], which runs each in a transaction. So a pattern may create
+//! ops before it knows that it matches, and one that changed anything else before it gave up is caught.
 
 use std::any::TypeId;
 
 use super::{Rewriter, TypeConverter};
-use crate::ir::{Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Place, Result, Value};
-use crate::message;
-use crate::support::sort;
+use crate::ir::{Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Parts, Place, Result, Value};
+use crate::{error, message};
 
 /// What a pattern returns: `Ok(())` once it has changed the IR.
 pub type Rewrite<T = ()> = Result<T, Failure>;
@@ -17,7 +19,7 @@ pub struct NoMatch;
 /// Why a pattern did not apply. `?` makes one of a [`NoMatch`] or a [`Diagnostic`].
 #[derive(Debug)]
 pub enum Failure {
-    /// The driver erases the ops that the pattern created and tries the next. It must have changed no other.
+    /// The driver erases the ops that the pattern created and tries the next. It is an error if it changed any other.
     NoMatch,
     /// The driver stops with this error.
     Error(Diagnostic),
@@ -109,15 +111,18 @@ impl<'a> Pattern<'a> {
             let operands =
                 originals.into_iter().map(|value| rw.converted(value)).collect::<Result<Vec<_>>>()?;
             // Copies, since the pattern changes the IR while it holds the adaptor.
-            let (parts, cx) = (op.parts(rw), rw.context().clone());
-            let (segments, attrs) = (&parts.segments.to_vec(), &parts.attrs.to_vec());
-            let (regions, successors) = (&parts.regions.to_vec(), &parts.successors.to_vec());
-            let (cx, info, operands) = (&cx, parts.info, &operands);
-            apply(
-                op,
-                O::__adapt(crate::ir::Parts { cx, info, operands, segments, attrs, regions, successors }),
-                rw,
-            )
+            let cx = rw.context().clone();
+            let original = op.parts(rw);
+            let parts = Parts {
+                cx: &cx,
+                info: original.info,
+                operands: &operands,
+                segments: &original.segments.to_vec(),
+                attrs: &original.attrs.to_vec(),
+                regions: &original.regions.to_vec(),
+                successors: &original.successors.to_vec(),
+            };
+            apply(op, O::__adapt(parts), rw)
         })
     }
 
@@ -156,7 +161,8 @@ impl<'a> Patterns<'a> {
         let is_member = |def: &&PatternDef| def.sets.iter().any(|set| set() == TypeId::of::<Set>());
         let members = inventory::iter::<PatternDef>.into_iter().filter(is_member);
         let mut members: Vec<_> = members.map(|def| (def.place, (def.make)())).collect();
-        sort::by_key(&mut members, |(place, pattern)| (*place, pattern.name));
+        // The linker's order is arbitrary.
+        members.sort_by_key(|(place, pattern)| (*place, pattern.name));
         members.into_iter().fold(self, |patterns, (_, pattern)| patterns.with(pattern))
     }
 
@@ -166,6 +172,14 @@ impl<'a> Patterns<'a> {
         let at = self.in_order.partition_point(|other| other.benefit >= pattern.benefit);
         self.in_order.insert(at, pattern);
         self
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.in_order.iter().map(|pattern| pattern.name)
+    }
+
+    pub(crate) fn retain(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.in_order.retain(|pattern| is_wanted(pattern.name));
     }
 
     pub(super) fn candidates(&self, op: Op, ir: &Ir) -> impl Iterator<Item = &Pattern<'a>> + use<'_, 'a> {
@@ -182,30 +196,8 @@ impl<'a> Patterns<'a> {
         types: Option<&TypeConverter<'_>>,
     ) -> Result<Option<&'static str>> {
         for pattern in self.candidates(op, ir) {
-            let (checkpoint, kind, location) = (ir.checkpoint(), op.def(ir), op.location(ir));
-            match (pattern.apply)(op, &mut Rewriter::at(op, ir, types)) {
-                Ok(()) => return Ok(Some(pattern.name)),
-                Err(Failure::NoMatch) if op.is_erased(ir) => {
-                    let error = message!(
-                        "pattern `{}` erased its op, and then said that it did not match",
-                        pattern.name
-                    );
-                    return Err(Diagnostic::error(error).at(location));
-                }
-                Err(Failure::NoMatch) if ir.journal(true).is_empty() => {}
-                Err(Failure::NoMatch) => {
-                    ir.roll_back(checkpoint);
-                    ir.journal(true);
-                }
-                Err(Failure::Error(error)) if error.location().is_some() => {
-                    return Err(error.note(message!("in the pattern `{}`", pattern.name)));
-                }
-                Err(Failure::Error(error)) => {
-                    return Err(match kind {
-                        Some(def) => error.about_op(def.full_name(), location),
-                        None => error.at(location),
-                    });
-                }
+            if pattern.try_on(op, ir, types)? {
+                return Ok(Some(pattern.name));
             }
         }
         Ok(None)
@@ -215,5 +207,37 @@ impl<'a> Patterns<'a> {
 impl Pattern<'_> {
     pub(super) fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// Says whether it matched.
+    fn try_on(&self, op: Op, ir: &mut Ir, types: Option<&TypeConverter<'_>>) -> Result<bool> {
+        // The op may be gone when an error needs these.
+        let def = op.def(ir);
+        let location = op.location(ir);
+        let transaction = ir.begin();
+        let error = match (self.apply)(op, &mut Rewriter::at(op, ir, types)) {
+            Ok(()) => {
+                ir.commit(transaction);
+                return Ok(true);
+            }
+            Err(Failure::NoMatch) if !ir.has_changed_older(&transaction) => {
+                ir.abort(transaction);
+                ir.take_journal();
+                return Ok(false);
+            }
+            Err(Failure::NoMatch) => {
+                let deed = if op.is_erased(ir) { "erased its op" } else { "changed the IR" };
+                error!("pattern `{}` {deed}, and then said that it did not match", self.name).at(location)
+            }
+            Err(Failure::Error(error)) if error.location().is_some() => {
+                error.note(message!("in the pattern `{}`", self.name))
+            }
+            Err(Failure::Error(error)) => match def {
+                Some(def) => error.about_op(def.full_name(), location),
+                None => error.at(location),
+            },
+        };
+        ir.commit(transaction);
+        Err(error)
     }
 }

@@ -79,7 +79,8 @@ impl<'a> Rewriter<'a> {
         let mut values: SmallVec<[Value; 2]> = values.into_iter().collect();
         let results = SmallVec::<[Value; 2]>::from_slice(op.results(self));
         for (value, result) in values.iter_mut().zip(results) {
-            let (found, expected) = (value.ty(self), result.ty(self));
+            let found = value.ty(self);
+            let expected = result.ty(self);
             if found != expected && self.types.is_none() {
                 return Err(op.error(self, message!("gives {expected}, so {found} can't replace it")).into());
             }
@@ -103,6 +104,9 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Moves the ops of `block` to `point`, with `arguments` in place of its own, and erases it.
+    ///
+    /// # Errors
+    /// If the counts differ, `point` lies within the block, or something still branches to it. Nothing is changed then.
     pub fn inline_block(&mut self, block: Block, point: InsertPoint, arguments: &[Value]) -> Result {
         let own = block.arguments(self).to_vec();
         ensure!(
@@ -111,11 +115,14 @@ impl<'a> Rewriter<'a> {
             arguments.len(),
             own.len()
         );
-        for (old, &new) in own.into_iter().zip(arguments) {
-            old.replace_uses(self, new);
-        }
-        block.move_ops_to(self, point);
-        block.erase(self)
+        ensure!(!block.holds_point(self, point), "can't inline a block into itself");
+        self.atomically(|ir| {
+            for (old, &new) in own.into_iter().zip(arguments) {
+                old.replace_uses(ir, new);
+            }
+            block.move_ops_to(ir, point);
+            block.erase(ir)
+        })
     }
 
     /// Inlines the only block of `region` before `op`, erases its terminator, and gives that one's operands.
@@ -130,7 +137,13 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Moves the blocks of `region` before `block`.
+    ///
+    /// # Panics
+    /// If `block` is in no region, or lies within `region`.
+    #[track_caller]
     pub fn inline_region(&mut self, region: Region, block: Block) {
+        let is_within = block.region(self).is_some_and(|target| region.contains(self, target));
+        assert!(!is_within, "can't move a region's blocks into itself");
         while let Some(first) = region.entry(self) {
             first.move_before(self, block);
         }
@@ -155,7 +168,8 @@ impl Rewriter<'_> {
 
     /// `value` with its converted type: what replaced it, or else a cast at the insertion point.
     pub fn converted(&mut self, value: Value) -> Result<Value> {
-        let (ty, point) = (self.converted_type(value.ty(self))?, self.insert_point());
+        let ty = self.converted_type(value.ty(self))?;
+        let point = self.insert_point();
         cast(self, point, value, ty)
     }
 
@@ -166,7 +180,8 @@ impl Rewriter<'_> {
 
     /// Gives a result or a block argument its converted type, and casts it back for its users.
     pub fn retype(&mut self, value: Value) -> Result {
-        let (old, new) = (value.ty(self), self.converted_type(value.ty(self))?);
+        let old = value.ty(self);
+        let new = self.converted_type(old)?;
         let start = || value.block(self).map(InsertPoint::Start);
         let point = value.defining_op(self).map(InsertPoint::After).or_else(start);
         let Some(point) = point.filter(|_| old != new) else { return Ok(()) };
@@ -177,7 +192,7 @@ impl Rewriter<'_> {
     }
 }
 
-/// `value` as a `ty`.
+/// `value` as a `ty`: itself, what it was cast from, or a new cast at `point`.
 fn cast(ir: &mut Ir, point: InsertPoint, value: Value, ty: Type) -> Result<Value> {
     if value.ty(ir) == ty {
         return Ok(value);

@@ -1,4 +1,6 @@
 //! Converting the types of ops that only pass values on: functions, calls, returns and branches.
+//!
+//! They need no patterns, since their interfaces say which operands go to which results and block arguments.
 
 use super::{Rewriter, TypeConverter};
 use crate::interfaces::{Branch, Call, Function, RegionBranch, RegionTerminator};
@@ -72,6 +74,7 @@ pub(super) fn convert(op: Op, rw: &mut Rewriter<'_>) -> Result {
     definitions.into_iter().try_for_each(|value| rw.retype(value))?;
     let Some(function) = op.interface::<dyn Function>(rw) else { return Ok(()) };
     let convert = |types: &[Type]| types.iter().map(|&ty| rw.converted_type(ty)).collect::<Result<Vec<_>>>();
-    let (inputs, outputs) = (convert(function.inputs(rw))?, convert(function.outputs(rw))?);
+    let inputs = convert(function.inputs(rw))?;
+    let outputs = convert(function.outputs(rw))?;
     function.set_signature(rw, &inputs, &outputs)
 }

@@ -1,42 +1,124 @@
 //! Erasing blocks that nothing leads to.
+//!
+//! A search of the whole region finds them all, but is too slow to repeat after each branch that is decided. So the
+//! search also numbers the blocks in reverse post-order. Then each live block but the entry has a live predecessor
+//! with a lower number, and a block that loses an edge need only look for another such: it is dead if nothing earlier
+//! leads to it. That finds whole dead loops, and looks at little more than it erases.
+//!
+//! The numbers go stale as patterns add blocks and edges. In doubt a block counts as live, until the next search.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Ir, Region, Result};
+use crate::ir::{Block, Ir, Op, Region, Result, SideSet, SideTable};
 
-/// Erases the blocks of `region` that no path from its entry reaches, and says whether there were any.
-pub(super) fn erase_unreachable(region: Region, ir: &mut Ir) -> Result<bool> {
-    if region.entry(ir) == region.last_block(ir) {
-        return Ok(false);
-    }
-    let (mut reached, mut pending) = (FxHashSet::default(), Vec::from_iter(region.entry(ir)));
-    while let Some(block) = pending.pop() {
-        if reached.insert(block) {
-            pending.extend(block.successors(ir));
-        }
-    }
-    let dead: Vec<Block> = region.blocks(ir).filter(|block| !reached.contains(block)).collect();
-    ir.erase_together(&[], &dead).map(|()| !dead.is_empty())
+#[derive(Default)]
+pub(super) struct Reachability {
+    /// The place of each block in the reverse post-order of its region.
+    numbers: SideTable<Block, usize>,
 }
 
-/// Erases those of `blocks` that have lost their last predecessor, and what only they led to. Gives the blocks
-/// that are left with fewer predecessors. It looks no further than that, and so misses dead loops.
-pub(super) fn erase_orphans(mut blocks: Vec<Block>, ir: &mut Ir) -> Vec<Block> {
-    let (mut dead, mut in_order, mut survivors) = (FxHashSet::default(), Vec::new(), Vec::new());
-    while let Some(block) = blocks.pop() {
-        if block.is_erased(ir) || dead.contains(&block) {
-            continue;
+impl Reachability {
+    /// Erases the blocks within `root` that no path from their region's entry reaches, and says whether there were any.
+    pub(super) fn erase_unreachable(&mut self, root: Op, ir: &mut Ir) -> Result<bool> {
+        // Inner regions come first, so that none has gone with a block around it.
+        let regions = root.walk_post_order(ir).flat_map(|op| op.regions(ir).iter().copied());
+        let branching: Vec<Region> =
+            regions.filter(|region| region.entry(ir) != region.last_block(ir)).collect();
+        self.numbers = SideTable::default();
+        let mut has_erased = false;
+        for region in branching {
+            for (number, block) in post_order(region, ir).into_iter().rev().enumerate() {
+                *self.numbers.entry(block) = Some(number);
+            }
+            let dead: Vec<Block> = region.blocks(ir).filter(|&block| !self.numbers.contains(block)).collect();
+            ir.erase_together(&[], &dead)?;
+            has_erased |= !dead.is_empty();
         }
-        if !block.is_entry(ir) && block.predecessors(ir).all(|before| dead.contains(&before)) {
-            dead.insert(block);
-            in_order.push(block);
-            blocks.extend(block.successors(ir));
-        } else {
-            survivors.push(block);
+        Ok(has_erased)
+    }
+
+    /// Erases what has become unreachable now that `source` may no longer branch to `targets`. Gives the blocks that
+    /// stay, with fewer predecessors.
+    pub(super) fn erase_cut_off(&self, source: Block, targets: &[Block], ir: &mut Ir) -> Vec<Block> {
+        let mut survivors = Vec::new();
+        // They are taken by number, so that a block where many dead ones meet is looked at once, after them all.
+        let mut suspects = BTreeSet::new();
+        for &target in targets.iter().filter(|target| !target.is_erased(ir)) {
+            survivors.push(target);
+            // No block owes its life to a back edge.
+            if self.is_earlier(source, target) {
+                suspects.insert((self.numbers.get(target), target));
+            }
+        }
+        let mut dead = FxHashSet::default();
+        let mut dead_in_order = Vec::new();
+        while let Some((_, suspect)) = suspects.pop_first() {
+            for block in self.dead_with(suspect, &dead, ir) {
+                dead.insert(block);
+                dead_in_order.push(block);
+                survivors.extend(block.successors(ir));
+                suspects.extend(block.successors(ir).iter().map(|&next| (self.numbers.get(next), next)));
+            }
+        }
+        // A dead block that was missed may still use their values. Then they go with it, at the next search.
+        let _still_used = ir.erase_together(&[], &dead_in_order);
+        survivors.retain(|block| !block.is_erased(ir));
+        survivors
+    }
+
+    /// `suspect` and all that leads to it, if that holds neither the entry nor an earlier block. Else nothing.
+    fn dead_with(&self, suspect: Block, dead: &FxHashSet<Block>, ir: &Ir) -> Vec<Block> {
+        if dead.contains(&suspect) {
+            return Vec::new();
+        }
+        let mut found = vec![suspect];
+        let mut seen = FxHashSet::from_iter([suspect]);
+        let mut searched = 0;
+        while let Some(&block) = found.get(searched) {
+            searched += 1;
+            if block.is_entry(ir) {
+                return Vec::new();
+            }
+            for predecessor in block.predecessors(ir).filter(|each| !dead.contains(each)) {
+                if self.is_earlier(predecessor, suspect) {
+                    return Vec::new();
+                }
+                if seen.insert(predecessor) {
+                    found.push(predecessor);
+                }
+            }
+        }
+        found
+    }
+
+    /// Whether `a` may come before `b`.
+    fn is_earlier(&self, a: Block, b: Block) -> bool {
+        match (self.numbers.get(a), self.numbers.get(b)) {
+            (Some(a), Some(b)) => a < b,
+            _ => a != b,
         }
     }
-    // A dead loop may still use their values. Then they go with it, when the whole region is searched.
-    let _kept = ir.erase_together(&[], &in_order);
-    survivors.retain(|block| !block.is_erased(ir));
-    survivors
+}
+
+/// The blocks that the entry of `region` leads to, each after those that a depth-first search enters from it.
+fn post_order(region: Region, ir: &Ir) -> Vec<Block> {
+    let mut order = Vec::new();
+    let mut seen = SideSet::default();
+    let mut path = Vec::new();
+    if let Some(entry) = region.entry(ir) {
+        seen.insert(entry);
+        path.push((entry, entry.successors(ir).iter()));
+    }
+    while let Some((block, successors)) = path.last_mut() {
+        match successors.find(|&&next| seen.insert(next)) {
+            Some(&next) => path.push((next, next.successors(ir).iter())),
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order
 }

@@ -1,7 +1,6 @@
 //! The ground floor: what knows nothing of IR, and imports nothing from the rest of the crate.
 
 pub(crate) mod number;
-pub(crate) mod sort;
 pub(crate) mod stack;
 pub(crate) mod suggest;
 pub(crate) mod threads;

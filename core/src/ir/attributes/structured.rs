@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::bail;
 use crate::ir::uniquer::builtin;
 use crate::ir::{AttrKind, Attribute, Context, NamedAttr, Result};
-use crate::support::sort;
 
 builtin! {
     /// `[1, "two", i3]`
@@ -22,7 +21,7 @@ builtin! {
     }
 
     fn normalize(&mut self, cx: &Context) {
-        sort::by_key(&mut self.entries, |entry| entry.name.text(cx).as_bytes());
+        self.entries.sort_by_key(|entry| entry.name.text(cx).as_bytes());
     }
 
     fn verify(&self, cx: &Context) -> Result {

@@ -1,8 +1,15 @@
 //! Creates ops at an insertion point.
+//!
+//! The closures that fill an op's regions run before the op exists, and may change any IR. So creating is a
+//! transaction, and the op's place is settled only at its end: the op beside which it was to stand may have been
+//! moved into it by then.
 
 use super::OpState;
 use super::state::Step;
-use crate::ir::{Attribute, InsertPoint, Ir, Location, Mapping, Name, Op, OpKind, Result, Value};
+use crate::ir::{
+    Attribute, InsertPoint, Ir, Location, Mapping, Name, Op, OpKind, Result, Transaction, Value,
+};
+use crate::message;
 
 /// What [`Builder::create`] takes: an op's typed builder, or an [`OpState`].
 pub trait Build<'a>: Sized {
@@ -91,23 +98,31 @@ impl<'ir> Builder<'ir> {
 
     /// Creates an op, inferring the result types that were left out.
     ///
+    /// To wrap ops, move them in a closure that fills a region. If the insertion point is beside one of them, the
+    /// new op takes its place.
+    ///
     /// # Errors
-    /// If the op's shape is wrong, a type can't be inferred, or a closure that fills a region fails. No new op,
-    /// block or use is left then.
+    /// If the op's shape is wrong, a type can't be inferred, a closure that fills a region fails, or the insertion
+    /// point lies within the op. No new op, block or use is left then, and what a closure moved is put back.
     #[track_caller]
     #[inline]
     pub fn create<'a, B: Build<'a>>(&mut self, mut op: B) -> Result<B::Op> {
-        self.create_from(op.__state()).map(Created::from_new)
+        self.create_from(op.__state(), |_, _| Ok(())).map(Created::from_new)
     }
 
     /// Creates an op of one result, as [`Builder::create`] does, and returns the result.
     #[track_caller]
     #[inline]
     pub fn value<'a>(&mut self, mut op: impl Build<'a>) -> Result<Value> {
-        self.value_from(op.__state())
+        let op = self.create_from(op.__state(), check_one_result)?;
+        Ok(op.results(self.ir)[0])
     }
 
     /// Moves `op` to the insertion point.
+    ///
+    /// # Panics
+    /// If that lies within `op`.
+    #[track_caller]
     pub fn insert(&mut self, op: Op) {
         op.move_to(self.ir, self.point);
         if matches!(self.point, InsertPoint::After(_) | InsertPoint::Start(_)) {
@@ -123,33 +138,49 @@ impl<'ir> Builder<'ir> {
     }
 
     #[track_caller]
-    fn value_from(&mut self, state: &mut OpState<'_>) -> Result<Value> {
-        let (checkpoint, point) = (self.ir.checkpoint(), self.point);
-        let op = self.create_from(state)?;
-        if let [value] = op.results(self.ir) {
-            return Ok(*value);
-        }
-        let error = op.error(self.ir, crate::message!("has {} results, not one", op.results(self.ir).len()));
-        self.ir.roll_back(checkpoint);
-        self.point = point;
-        Err(error)
-    }
-
-    #[track_caller]
-    fn create_from(&mut self, state: &mut OpState<'_>) -> Result<Op> {
+    fn create_from(&mut self, state: &mut OpState<'_>, check: fn(Op, &Ir) -> Result) -> Result<Op> {
         if state.location.is_none() {
             state.location = Some(match self.location {
                 Some(location) => location,
                 None => self.caller_location(std::panic::Location::caller()),
             });
         }
-        let checkpoint = self.ir.checkpoint();
-        let op = state.create(self.ir, self.location).inspect_err(|_| self.ir.roll_back(checkpoint))?;
-        match self.point {
+        let transaction = self.ir.begin();
+        let created = state.create(self.ir, self.location).and_then(|op| {
+            check(op, self.ir)?;
+            self.place(op, &transaction)?;
+            Ok(op)
+        });
+        if created.is_ok() {
+            self.ir.commit(transaction);
+        } else {
+            self.ir.abort(transaction);
+        }
+        created
+    }
+
+    /// Inserts `op`, which `transaction` has just created.
+    fn place(&mut self, op: Op, transaction: &Transaction) -> Result {
+        let ir = &*self.ir;
+        let is_within = |point: InsertPoint| point.block(ir).is_some_and(|block| op.holds_block(ir, block));
+        let mut point = self.point;
+        if let InsertPoint::Before(neighbour) | InsertPoint::After(neighbour) = point
+            && (neighbour.is_erased(ir) || neighbour.block(ir).is_none() || is_within(point))
+        {
+            point = ir.place_left_by(neighbour, transaction).unwrap_or(point);
+        }
+        if is_within(point) {
+            return Err(op.error(ir, "can't be inserted into its own region"));
+        }
+        match point {
+            _ if point != self.point => {
+                op.move_to(self.ir, point);
+                self.point = InsertPoint::After(op);
+            }
             InsertPoint::End(block) => op.append_to(self.ir, block),
             _ => self.insert(op),
         }
-        Ok(op)
+        Ok(())
     }
 
     fn caller_location(&mut self, caller: &'static std::panic::Location<'static>) -> Location {
@@ -159,6 +190,13 @@ impl<'ir> Builder<'ir> {
         };
         self.last_caller = Some((caller, file));
         Location::file(self.ir, file, caller.line(), caller.column())
+    }
+}
+
+fn check_one_result(op: Op, ir: &Ir) -> Result {
+    match op.results(ir).len() {
+        1 => Ok(()),
+        count => Err(op.error(ir, message!("has {count} results, not one"))),
     }
 }
 

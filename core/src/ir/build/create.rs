@@ -6,7 +6,7 @@ use crate::ir::registry::{Layout, OpInfo};
 use crate::ir::{
     Block, Diagnostic, InsertPoint, Ir, Location, NewOp, Op, OpDef, OpName, Parts, Region, Result, Value,
 };
-use crate::{bail, ensure, error};
+use crate::{ensure, error};
 
 impl OpState<'_> {
     /// Checks all that needs no op (counts, segment sizes, attributes) and gives the parts, for an adaptor.
@@ -47,7 +47,6 @@ impl OpState<'_> {
         error.about_op(self.full_name(ir), self.location.unwrap_or(Location::UNKNOWN)).in_context(ir)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
     fn complete(&mut self, ir: &mut Ir, inherited: Option<Location>) -> Result {
         self.prepare(ir, inherited)?;
         let OpName::Registered(info) = self.name else { return Ok(()) };
@@ -58,7 +57,7 @@ impl OpState<'_> {
     }
 
     /// Takes the steps that needed an IR, and makes the regions that were left out.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn prepare(&mut self, ir: &mut Ir, inherited: Option<Location>) -> Result {
         if !self.steps.is_empty() {
             self.take_steps(ir, inherited)?;
@@ -81,17 +80,19 @@ impl OpState<'_> {
         self.made_regions.clear();
         for slot in &mut self.regions {
             let region = *slot.get_or_insert_with(|| Region::new(ir));
-            // Regions mostly come in the order of their making, which proves them distinct at once.
-            let repeated = self.made_regions.last() >= Some(&region) && self.made_regions.contains(&region);
-            if region.parent(ir).is_some() || repeated {
-                bail!("was given a region that already belongs to an op");
-            }
+            ensure!(region.parent(ir).is_none(), "was given a region that already belongs to an op");
             self.made_regions.push(region);
         }
+        let mut distinct = self.made_regions.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        ensure!(
+            distinct.len() == self.made_regions.len(),
+            "was given a region that already belongs to an op"
+        );
         Ok(())
     }
 
-    #[inline(never)]
     fn take_steps(&mut self, ir: &mut Ir, inherited: Option<Location>) -> Result {
         for step in std::mem::take(&mut self.steps) {
             self.take_step(ir, step, inherited)?;
@@ -106,7 +107,8 @@ impl OpState<'_> {
             Step::Fail(error) => return Err(error),
             Step::Fill(position, types, fill) => {
                 let location = self.location.unwrap_or(Location::UNKNOWN);
-                let (region, block) = (Region::new(ir), Block::new(ir));
+                let region = Region::new(ir);
+                let block = Block::new(ir);
                 block.move_to_end(ir, region);
                 let arguments: Vec<Value> =
                     types.into_iter().map(|ty| block.add_argument(ir, ty, location)).collect();

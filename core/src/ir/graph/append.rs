@@ -1,8 +1,13 @@
 //! Moving all of one `Ir` into another.
+//!
+//! This is how the parser takes over what another thread has read into an `Ir` of its own. Each arena is appended to
+//! its counterpart, so every index in a record grows by the length that its arena had before: a [`Shift`]. Records
+//! stay in their order, so the handles come out as if one thread had made them all. Types and attributes need no
+//! shift, since both sides share a context.
 
-use super::pool::{Span, push_each};
+use super::pool::Span;
 use super::storage::{
-    ArgumentData, BlockData, ERASED, Extra, OpData, PENDING, RegionData, SECOND, ValueData,
+    ARGUMENT, ArgumentData, BlockData, ERASED, Extra, OpData, PENDING, RegionData, ValueData,
 };
 use super::{Block, Ir, Op, Region, Value};
 use crate::ir::handle::Owner;
@@ -45,10 +50,16 @@ impl Ir {
     /// Takes all that is in `other`, as if it had been made here. Its first block, which has no arguments, uses or
     /// region, stands for the end of `target`.
     pub(crate) fn append(&mut self, other: Ir, target: Block) -> Shift {
-        let (ops, blocks, regions) = (self.ops.len(), self.blocks.len(), self.regions.len());
-        let shift = Shift { owner: self.owner, ops, blocks, regions, values: self.values.len(), target };
-        let (op, block) =
-            (|op: Option<Op>| op.map(|it| shift.op(it)), |it: Option<Block>| it.map(|it| shift.block(it)));
+        let shift = Shift {
+            owner: self.owner,
+            ops: self.ops.len(),
+            blocks: self.blocks.len(),
+            regions: self.regions.len(),
+            values: self.values.len(),
+            target,
+        };
+        let op = |op: Option<Op>| op.map(|it| shift.op(it));
+        let block = |block: Option<Block>| block.map(|it| shift.block(it));
 
         let operands = self.operands.append(&other.operands, 0, |it| shift.value(it), |it| shift.op(it));
         let successors =
@@ -58,10 +69,12 @@ impl Ir {
         let segments = self.segments.append(&other.segments, |it| it);
         let region_lists = self.region_lists.append(&other.region_lists, |it| shift.region(it));
         let argument_lists = self.argument_lists.append(&other.argument_lists, |it| shift.value(it));
-        let (extras, arguments) = (self.extras.len() as u32 - 1, self.arguments.len() as u32);
+        // The first extra of `other` is the shared empty one, and is left behind like its first block.
+        let extras = self.extras.len() as u32 - 1;
+        let arguments = self.arguments.len() as u32;
         let moved = |span: Span, by: usize| Span::new(span.start as usize + by, span.len as usize);
 
-        push_each(&mut self.ops, &other.ops, |data| OpData {
+        self.ops.extend(other.ops.iter().map(|data| OpData {
             parent: block(data.parent),
             prev: op(data.prev),
             next: op(data.next),
@@ -70,14 +83,14 @@ impl Ir {
             inherent: data.inherent + inherent as u32,
             extra: if data.extra == 0 { 0 } else { data.extra + extras },
             ..*data
-        });
-        push_each(&mut self.extras, &other.extras[1..], |extra| Extra {
+        }));
+        self.extras.extend(other.extras[1..].iter().map(|extra| Extra {
             regions: moved(extra.regions, region_lists),
             successors: moved(extra.successors, successors),
             segments: moved(extra.segments, segments),
             discardable: moved(extra.discardable, discardable),
-        });
-        push_each(&mut self.blocks, &other.blocks[1..], |data| BlockData {
+        }));
+        self.blocks.extend(other.blocks[1..].iter().map(|data| BlockData {
             parent: data.parent.map(|it| shift.region(it)),
             prev: block(data.prev),
             next: block(data.next),
@@ -85,28 +98,32 @@ impl Ir {
             last: op(data.last),
             arguments: moved(data.arguments, argument_lists),
             erased: data.erased,
-        });
-        push_each(&mut self.regions, &other.regions, |data| RegionData {
+        }));
+        self.regions.extend(other.regions.iter().map(|data| RegionData {
             parent: op(data.parent),
             first: block(data.first),
             last: block(data.last),
             ..*data
-        });
-        push_each(&mut self.values, &other.values, |&ValueData { ty, source }| ValueData {
+        }));
+        self.values.extend(other.values.iter().map(|&ValueData { ty, source }| ValueData {
             ty,
             source: match source {
                 ERASED | PENDING => source,
-                _ => source + if source & SECOND == 0 { ops as u32 } else { arguments },
+                _ if source & ARGUMENT == 0 => source + shift.ops as u32,
+                _ => source + arguments,
             },
-        });
-        push_each(&mut self.value_handles, &other.value_handles, |&it| shift.value(it));
-        push_each(&mut self.arguments, &other.arguments, |data| ArgumentData {
-            block: shift.block(data.block),
-            ..*data
-        });
+        }));
+        self.value_handles.extend(other.value_handles.iter().map(|&it| shift.value(it)));
+        self.arguments.extend(
+            other.arguments.iter().map(|data| ArgumentData { block: shift.block(data.block), ..*data }),
+        );
 
-        Block::at(0, other.owner).ops(&other).for_each(|op| shift.op(op).append_to(self, target));
-        (ops..self.ops.len()).for_each(|index| self.touch(Op::at(index, shift.owner)));
+        for op in Block::at(0, other.owner).ops(&other) {
+            shift.op(op).append_to(self, target);
+        }
+        for index in shift.ops..self.ops.len() {
+            self.touch(Op::at(index, shift.owner));
+        }
         shift
     }
 }

@@ -1,6 +1,7 @@
 //! An op's attributes: inherent ones by field, discardable ones by name.
 
 use super::pool::Span;
+use super::transaction::Edit;
 use super::{Ir, Op, OpName};
 use crate::ir::registry::{Layout, OpInfo};
 use crate::ir::{
@@ -105,7 +106,7 @@ impl Op {
     }
 
     /// The stored attribute of that name, inherent or discardable.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn attr(self, ir: &Ir, name: &str) -> Option<Attribute> {
         match self.def(ir).and_then(|def| def.attrs.iter().position(|field| field.name == name)) {
             Some(field) => self.inherent_slots(ir)[field],
@@ -115,9 +116,11 @@ impl Op {
 
     fn undeclared_attr(self, ir: &Ir, name: &str) -> Option<Attribute> {
         let property = self.properties(ir).and_then(|all| all.get::<DictionaryAttr>(ir)?.get(ir, name));
-        property.or_else(|| {
-            Some(self.discardable_attrs(ir)[self.find_discardable(ir, name.as_bytes()).ok()?].value)
-        })
+        if property.is_some() {
+            return property;
+        }
+        let position = self.find_discardable(ir, name.as_bytes()).ok()?;
+        Some(self.discardable_attrs(ir)[position].value)
     }
 
     /// Sets the attribute of that name, inherent or discardable.
@@ -147,7 +150,9 @@ impl Op {
     pub(crate) fn set_attr_field(self, ir: &mut Ir, field: usize, value: Option<Attribute>) -> Result {
         let value = self.registered(ir).admit(ir, field, value).map_err(|error| self.blame(ir, error))?;
         let span = self.inherent_span(ir);
-        ir.inherent[span][field] = value;
+        if std::mem::replace(&mut ir.inherent[span][field], value) != value {
+            ir.log(Edit::OpChanged(self));
+        }
         ir.touch(self);
         Ok(())
     }
@@ -163,10 +168,17 @@ impl Op {
             }
             None => ensure!(!name.is_empty(), "an attribute's name can't be empty"),
         }
-        let range = self.find_discardable(ir, name).map_or_else(|at| at..at, |at| at..at + 1);
+        let range = match self.find_discardable(ir, name) {
+            Ok(present) => present..present + 1,
+            Err(gap) => gap..gap,
+        };
         let entry = value.map(|value| NamedAttr { name: Name::new(ir, name), value });
-        ir.extra_mut(self).discardable =
-            ir.discardable.splice(ir.extra(self).discardable, range, entry.as_slice());
+        if self.discardable_attrs(ir)[range.clone()] != *entry.as_slice() {
+            ir.log(Edit::OpChanged(self));
+            let old = ir.extra(self).discardable;
+            ir.extra_mut(self).discardable =
+                ir.discardable.splice(self.index(), old, range, entry.as_slice());
+        }
         ir.touch(self);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Blocks and their arguments.
 
-use super::storage::{ArgumentData, BlockData, ERASED, SECOND};
+use super::storage::{ARGUMENT, ArgumentData, BlockData, ERASED};
+use super::transaction::Edit;
 use super::{Ir, Op, Region, Use, Value};
 use crate::ir::handle::handle;
 use crate::ir::{Location, Result, Type};
@@ -94,7 +95,10 @@ impl Block {
 
     /// Makes every branch to it a branch to `new`.
     pub fn replace_uses(self, ir: &mut Ir, new: Block) {
-        let next_use = |ir: &Ir| self.uses(ir).next().filter(|_| self != new);
+        if self == new {
+            return;
+        }
+        let next_use = |ir: &Ir| self.uses(ir).next();
         while let Some(Use { op, index }) = next_use(ir) {
             op.set_successor(ir, index, new);
         }
@@ -123,7 +127,7 @@ impl Block {
     #[track_caller]
     pub fn insert_argument(self, ir: &mut Ir, position: usize, ty: Type, location: Location) -> Value {
         assert!(position <= self.arguments(ir).len(), "the block has fewer than {position} arguments");
-        let value = ir.new_value(ty, SECOND | ir.arguments.len() as u32);
+        let value = ir.new_value(ty, ARGUMENT | ir.arguments.len() as u32);
         ir.arguments.push(ArgumentData { block: self, position: position as u32, location });
         self.splice_arguments(ir, position..position, &[value]);
         value
@@ -144,10 +148,12 @@ impl Block {
     }
 
     fn splice_arguments(self, ir: &mut Ir, range: std::ops::Range<usize>, values: &[Value]) {
-        let span = ir.argument_lists.splice(ir.block_data(self).arguments, range.clone(), values);
+        ir.log(Edit::BlockChanged(self));
+        let span =
+            ir.argument_lists.splice(self.index(), ir.block_data(self).arguments, range.clone(), values);
         ir.block_mut(self).arguments = span;
         for (position, value) in ir.argument_lists[span].iter().enumerate().skip(range.start) {
-            ir.arguments[(ir.values[value.index()].source & !SECOND) as usize].position = position as u32;
+            ir.arguments[(ir.values[value.index()].source & !ARGUMENT) as usize].position = position as u32;
         }
     }
 }

@@ -1,4 +1,7 @@
 //! Deep copies.
+//!
+//! A use may come before its definition, in a graph region or in a later block. So all is copied first, still using
+//! the originals, and a second pass points the operands and successors at the copies. Neither pass recurses.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -56,7 +59,8 @@ impl Op {
             let operands = SmallVec::<[_; 4]>::from_slice(self.operands(ir));
             let results: SmallVec<[_; 2]> = self.result_types(ir).collect();
             let inherent = SmallVec::<[_; 4]>::from_slice(self.inherent_slots(ir));
-            let (discardable, segments) = (self.discardable_attrs(ir).to_vec(), self.segments(ir).to_vec());
+            let discardable = self.discardable_attrs(ir).to_vec();
+            let segments = self.segments(ir).to_vec();
             let successors = self.successors(ir).to_vec();
             ir.new_op(NewOp {
                 name: self.kind(ir),
@@ -78,6 +82,7 @@ impl Op {
 impl Region {
     /// Appends copies of its blocks to `other`. Operands go through `mapping`, which learns what was copied.
     pub fn clone_into(self, ir: &mut Ir, other: Region, mapping: &mut Mapping) {
+        // `other` may lie within this region, which must not grow while it is copied.
         let staging = Region::new(ir);
         let copies = copy_regions(ir, vec![(self, staging)], mapping);
         remap(ir, &copies, mapping);
@@ -107,7 +112,6 @@ fn copy_regions(ir: &mut Ir, mut pending: Vec<(Region, Region)>, mapping: &mut M
     copies
 }
 
-/// Runs last, since a use may come before its definition.
 fn remap(ir: &mut Ir, copies: &[(Op, Op)], mapping: &Mapping) {
     for &(original, copy) in copies {
         for index in 0..original.operands(ir).len() {

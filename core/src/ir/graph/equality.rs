@@ -1,9 +1,11 @@
 //! Structural equality.
+//!
+//! A first walk over both ops pairs the values and blocks that they define. A second compares op by op, with the
+//! operands of one seen through that pairing.
 
 use std::hash::{Hash, Hasher};
 
-use super::{Ir, Mapping, Op};
-use crate::support::sort;
+use super::{Ir, Mapping, Op, Value};
 
 impl Op {
     /// Whether the two are the same but for locations: they compute the same from the same outside values.
@@ -14,26 +16,19 @@ impl Op {
     /// Like [`Op::is_equivalent`], where the order of operands does not count in ops that `commute`.
     pub(crate) fn is_equivalent_by(self, ir: &Ir, other: Op, commute: impl Fn(Op) -> bool) -> bool {
         let mut mapping = Mapping::default();
-        if !self.regions(ir).is_empty() || self.operands(ir).iter().any(|v| v.defining_op(ir) == Some(self)) {
-            let paired =
-                self.walk(ir).zip(other.walk(ir)).all(|(a, b)| pair_definitions(ir, a, b, &mut mapping));
-            if !paired {
-                return false;
-            }
-        }
-        let agree = |(a, b): (Op, Op)| {
+        let agree = |a: Op, b: Op, mapping: &Mapping| {
+            let successors = a.successors(ir).iter().map(|&block| mapping.block(block));
             a.has_same_header(ir, b)
-                && same_operands(ir, a, b, &mapping, commute(a))
-                && a.successors(ir)
-                    .iter()
-                    .map(|&block| mapping.block(block))
-                    .eq(b.successors(ir).iter().copied())
+                && same_operands(ir, a, b, mapping, commute(a))
+                && successors.eq(b.successors(ir).iter().copied())
         };
-        if self.regions(ir).is_empty() {
-            agree((self, other))
-        } else {
-            self.walk(ir).zip(other.walk(ir)).all(agree)
+        let uses_itself = || self.operands(ir).iter().any(|value| value.defining_op(ir) == Some(self));
+        if self.regions(ir).is_empty() && !uses_itself() {
+            return agree(self, other, &mapping);
         }
+        let mut pairs = self.walk(ir).zip(other.walk(ir));
+        pairs.clone().all(|(a, b)| pair_definitions(ir, a, b, &mut mapping))
+            && pairs.all(|(a, b)| agree(a, b, &mapping))
     }
 
     /// Hashes the kind, the attributes and the result types.
@@ -69,11 +64,13 @@ fn pair_definitions(ir: &Ir, a: Op, b: Op, mapping: &mut Mapping) -> bool {
 
 fn same_operands(ir: &Ir, a: Op, b: Op, mapping: &Mapping, any_order: bool) -> bool {
     let mapped = a.operands(ir).iter().map(|&value| mapping.value(value));
-    mapped.clone().eq(b.operands(ir).iter().copied())
-        || any_order && {
-            let (mut a, mut b) = (mapped.collect::<Vec<_>>(), b.operands(ir).to_vec());
-            sort::by(&mut a, Ord::cmp);
-            sort::by(&mut b, Ord::cmp);
-            a == b
-        }
+    if mapped.clone().eq(b.operands(ir).iter().copied()) {
+        return true;
+    }
+    any_order && sorted(mapped.collect()) == sorted(b.operands(ir).to_vec())
+}
+
+fn sorted(mut values: Vec<Value>) -> Vec<Value> {
+    values.sort_unstable();
+    values
 }

@@ -1,4 +1,6 @@
 //! Erasing, which never leaves a use of something that is gone.
+//!
+//! It first gathers all that would go, then checks that nothing else uses any of it, and only then changes the IR.
 
 use rustc_hash::FxHashSet;
 
@@ -23,18 +25,19 @@ impl Op {
     /// Makes the uses of its results uses of `values`, and erases it.
     ///
     /// # Errors
-    /// If the counts differ, or it can't be erased.
+    /// If the counts differ, or it can't be erased, as when it defines one of `values`. Nothing is changed then.
     pub fn replace_with(self, ir: &mut Ir, values: &[Value]) -> Result {
-        let (results, given) = (self.results(ir).len(), values.len());
-        if results != given {
-            return Err(
-                self.error(ir, message!("has {results} results, and can't be replaced by {given} values"))
-            );
+        let count = self.results(ir).len();
+        if count != values.len() {
+            let message = message!("has {count} results, and can't be replaced by {} values", values.len());
+            return Err(self.error(ir, message));
         }
-        for (index, &value) in values.iter().enumerate() {
-            self.results(ir)[index].replace_uses(ir, value);
-        }
-        self.erase(ir)
+        ir.atomically(|ir| {
+            for (index, &value) in values.iter().enumerate() {
+                self.results(ir)[index].replace_uses(ir, value);
+            }
+            self.erase(ir)
+        })
     }
 }
 
@@ -48,25 +51,19 @@ impl Block {
     }
 }
 
-/// How far each arena had grown at some moment.
-#[derive(Clone, Copy)]
-pub(crate) struct Checkpoint {
-    ops: usize,
-    blocks: usize,
-    regions: usize,
-}
-
 impl Ir {
     /// Erases `ops` and `blocks`, which may use each other, and all within them.
     ///
     /// # Errors
     /// If something else still uses a value or a block that would go. Nothing is changed then.
     pub fn erase_together(&mut self, ops: &[Op], blocks: &[Block]) -> Result {
-        let (mut roots, mut blocks) = (ops.to_vec(), blocks.to_vec());
-        for block in &blocks {
+        let mut roots = ops.to_vec();
+        for block in blocks {
             roots.extend(block.ops(self));
         }
-        let (mut ops, mut regions) = (Vec::new(), Vec::new());
+        let mut ops = Vec::new();
+        let mut blocks = blocks.to_vec();
+        let mut regions = Vec::new();
         for root in roots {
             for op in root.walk(self) {
                 ops.push(op);
@@ -77,24 +74,8 @@ impl Ir {
         self.erase_all(&ops, &blocks, &regions)
     }
 
-    pub(crate) fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { ops: self.ops.len(), blocks: self.blocks.len(), regions: self.regions.len() }
-    }
-
-    /// Erases what was created since `checkpoint`. Older ops that were moved into it are left detached. If an
-    /// older op was made to use something new, the new things stay.
-    pub(crate) fn roll_back(&mut self, checkpoint: Checkpoint) {
-        let owner = self.owner;
-        let ops = (checkpoint.ops..self.ops.len()).map(|index| Op::at(index, owner));
-        let ops: Vec<Op> = ops.filter(|op| !op.is_erased(self)).collect();
-        let blocks = (checkpoint.blocks..self.blocks.len()).map(|index| Block::at(index, owner));
-        let blocks: Vec<Block> = blocks.filter(|block| !block.is_erased(self)).collect();
-        let regions = (checkpoint.regions..self.regions.len()).filter(|&index| !self.regions[index].erased);
-        let regions: Vec<Region> = regions.map(|index| Region::at(index, owner)).collect();
-        let _kept = self.erase_all(&ops, &blocks, &regions);
-    }
-
-    fn erase_all(&mut self, ops: &[Op], blocks: &[Block], regions: &[Region]) -> Result {
+    /// Erases just what is listed. Whatever else lies within that is left detached.
+    pub(super) fn erase_all(&mut self, ops: &[Op], blocks: &[Block], regions: &[Region]) -> Result {
         self.check_unused_elsewhere(ops, blocks)?;
         for &op in ops {
             if !op.is_erased(self) {
@@ -144,7 +125,8 @@ impl Ir {
             self.touch(parent);
         }
         op.unlink(self);
-        let (data, extra) = (self.op_data(op).clone(), *self.extra(op));
+        let data = self.op_data(op).clone();
+        let extra = *self.extra(op);
         self.touch_definitions(data.operands);
         self.operands.remove(data.operands);
         self.successors.remove(extra.successors);

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::parts::single_or_rest;
+use super::transaction::Edit;
 use super::{Block, Ir, Op, Region, Value};
-use crate::ir::registry::{Layout, OpInfo};
+use crate::ir::registry::Layout;
 use crate::ir::{Arity, FieldRef, Result, Type};
 use crate::message;
 
@@ -23,7 +24,7 @@ impl Op {
     }
 
     /// The type of a field's first value, or of an attribute.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn field_type(self, ir: &Ir, field: FieldRef) -> Option<Type> {
         match field {
             FieldRef::Attr(field) => self.attr_type(ir, field),
@@ -31,7 +32,6 @@ impl Op {
         }
     }
 
-    #[inline(never)]
     fn attr_type(self, ir: &Ir, field: usize) -> Option<Type> {
         self.inherent_slots(ir)[field].or_else(|| ir.default_of(self.registered(ir), field))?.ty(ir)
     }
@@ -39,33 +39,23 @@ impl Op {
     #[doc(hidden)]
     #[inline]
     pub fn __operands(self, ir: &Ir, field: usize) -> &[Value] {
-        let (operands, info) = (self.operands(ir), self.registered(ir));
+        let operands = self.operands(ir);
+        let info = self.registered(ir);
         match info.operand_layout {
             Layout::Fixed => std::slice::from_ref(&operands[field]),
-            _ => &operands[self.uneven_range(ir, OpInfo::operand_range, field, operands.len())],
+            _ => &operands[info.operand_range(field, operands.len(), self.segments(ir))],
         }
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn __results(self, ir: &Ir, field: usize) -> &[Value] {
-        let (results, info) = (self.results(ir), self.registered(ir));
+        let results = self.results(ir);
+        let info = self.registered(ir);
         match info.result_layout {
             Layout::Fixed => std::slice::from_ref(&results[field]),
-            _ => &results[self.uneven_range(ir, OpInfo::result_range, field, results.len())],
+            _ => &results[info.result_range(field, results.len(), self.segments(ir))],
         }
-    }
-
-    /// Apart from its callers, so that those are small enough to be inlined.
-    #[inline(never)]
-    fn uneven_range(
-        self,
-        ir: &Ir,
-        range: impl Fn(&OpInfo, usize, usize, &[u32]) -> Range<usize>,
-        field: usize,
-        total: usize,
-    ) -> Range<usize> {
-        range(self.registered(ir), field, total, self.segments(ir))
     }
 
     /// The regions of a region field.
@@ -136,6 +126,9 @@ impl Op {
             ir.block_data(block);
         }
         let all = [&self.successors(ir)[..field], blocks].concat();
+        if all != self.successors(ir) {
+            ir.log(Edit::OpChanged(self));
+        }
         ir.extra_mut(self).successors = ir.successors.replace(self, ir.extra(self).successors, &all);
         ir.touch(self);
     }
@@ -151,6 +144,9 @@ impl Op {
             ir.value_data(value);
         }
         let all = [&self.operands(ir)[..range.start], values, &self.operands(ir)[range.end..]].concat();
+        if all != self.operands(ir) {
+            ir.log(Edit::OpChanged(self));
+        }
         let old = ir.op_data(self).operands;
         ir.touch_definitions(old);
         ir.op_mut(self).operands = ir.operands.replace(self, old, &all);
@@ -162,6 +158,10 @@ impl Op {
     }
 
     fn splice_segments(self, ir: &mut Ir, range: Range<usize>, new: &[u32]) {
-        ir.extra_mut(self).segments = ir.segments.splice(ir.extra(self).segments, range, new);
+        if self.segments(ir)[range.clone()] != *new {
+            ir.log(Edit::OpChanged(self));
+            ir.extra_mut(self).segments =
+                ir.segments.splice(self.index(), ir.extra(self).segments, range, new);
+        }
     }
 }

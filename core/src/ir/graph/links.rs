@@ -1,7 +1,10 @@
 //! Use lists: each operand or successor slot is linked to the others that name the same target.
+//!
+//! The slots of one op are a span, which grows as the lists of a pool do. A slot that lies in no op's span is in no
+//! use list, and what it holds means nothing.
 
 use super::Op;
-use super::pool::{Span, push_each};
+use super::pool::{Capacities, Span};
 use crate::ir::side_table::Indexed;
 
 /// The end of a list.
@@ -21,11 +24,17 @@ pub(super) struct UseLists<T> {
     links: Vec<Link>,
     /// By target, its newest use.
     heads: Vec<u32>,
+    capacities: Capacities,
 }
 
 impl<T> Default for UseLists<T> {
     fn default() -> Self {
-        UseLists { targets: Vec::new(), links: Vec::new(), heads: Vec::new() }
+        UseLists {
+            targets: Vec::new(),
+            links: Vec::new(),
+            heads: Vec::new(),
+            capacities: Capacities::default(),
+        }
     }
 }
 
@@ -41,7 +50,7 @@ impl<T: Indexed> UseLists<T> {
         &self.targets[span.range()]
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(super) fn add(&mut self, user: Op, targets: &[T]) -> Span {
         let span = Span::new(self.targets.len(), targets.len());
         for &target in targets {
@@ -63,13 +72,13 @@ impl<T: Indexed> UseLists<T> {
         let start = Span::new(self.targets.len(), other.targets.len()).start;
         // The end of a list stays what it is.
         let slot = |slot: u32| slot.saturating_add(start);
-        push_each(&mut self.targets, &other.targets, |&it| target(it));
-        push_each(&mut self.links, &other.links, |link| Link {
+        self.targets.extend(other.targets.iter().copied().map(target));
+        self.links.extend(other.links.iter().map(|link| Link {
             user: user(link.user),
             prev: slot(link.prev),
             next: slot(link.next),
-        });
-        push_each(&mut self.heads, &other.heads[skipped..], |&head| slot(head));
+        }));
+        self.heads.extend(other.heads[skipped..].iter().copied().map(slot));
         start as usize
     }
 
@@ -80,17 +89,16 @@ impl<T: Indexed> UseLists<T> {
     /// Gives `user` another list of targets, in the same slots if they suffice.
     pub(super) fn replace(&mut self, user: Op, span: Span, targets: &[T]) -> Span {
         self.remove(span);
-        if span.range().end == self.targets.len() {
-            self.targets.truncate(span.start as usize);
-            self.links.truncate(span.start as usize);
-        } else if targets.len() <= span.len as usize {
-            for (slot, &target) in span.range().zip(targets) {
-                self.targets[slot] = target;
-                self.link(slot);
-            }
-            return Span::new(span.start as usize, targets.len());
+        let (new, end) = self.capacities.resize(user.index(), span, targets.len(), self.targets.len());
+        if let Some(&filler) = targets.first() {
+            self.targets.resize(end, filler);
+            self.links.resize(end, Link { user, prev: NONE, next: NONE });
         }
-        self.add(user, targets)
+        for (slot, &target) in new.range().zip(targets) {
+            self.targets[slot] = target;
+            self.link(slot);
+        }
+        new
     }
 
     #[inline]
@@ -113,7 +121,8 @@ impl<T: Indexed> UseLists<T> {
     #[inline]
     fn link(&mut self, slot: usize) {
         let next = std::mem::replace(&mut self.heads[self.targets[slot].slot()], slot as u32);
-        (self.links[slot].prev, self.links[slot].next) = (NONE, next);
+        self.links[slot].prev = NONE;
+        self.links[slot].next = next;
         if let Some(after) = self.links.get_mut(next as usize) {
             after.prev = slot as u32;
         }

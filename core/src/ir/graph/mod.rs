@@ -1,6 +1,15 @@
 //! Ops, blocks, regions and values, in dense arenas.
 //!
-//! Slots are never reused, so a handle to something erased never names something else.
+//! A handle is an index into an arena of the [`Ir`]. The ops of a block and the blocks of a region are doubly linked
+//! lists, and so are the uses of each value and each block. These hold after every public call, in every build:
+//!
+//! - Slots are never reused, so a handle to something erased never names something else.
+//! - Nothing that is live uses a value or a block that is erased.
+//! - Ops, regions and blocks form a forest: nothing lies within itself, and nothing has two parents.
+//! - A registered op has the counts and attributes that its definition asks for, so its accessors can't fail.
+//!
+//! Whatever changes an op reports it twice: to the `journal`, for a rewrite driver's worklist, and to the log of an
+//! open `transaction`.
 
 mod append;
 mod attributes;
@@ -9,6 +18,7 @@ mod clone;
 mod equality;
 mod erase;
 mod fields;
+mod journal;
 mod links;
 mod op;
 mod order;
@@ -17,6 +27,7 @@ mod placement;
 mod pool;
 mod region;
 mod storage;
+mod transaction;
 mod value;
 mod walk;
 
@@ -29,4 +40,5 @@ pub use placement::InsertPoint;
 pub use region::Region;
 pub use storage::Ir;
 pub(crate) use storage::{NewOp, OpName};
+pub(crate) use transaction::Transaction;
 pub use value::{Definition, Use, Value};

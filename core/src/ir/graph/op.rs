@@ -2,6 +2,7 @@
 
 use super::pool::Span;
 use super::storage::ERASED;
+use super::transaction::Edit;
 use super::{Block, Ir, OpName, Region, Value};
 use crate::ir::handle::handle;
 use crate::ir::registry::OpInfo;
@@ -84,7 +85,9 @@ impl Op {
 
     /// Changes where it came from.
     pub fn set_location(self, ir: &mut Ir, location: Location) {
-        ir.op_mut(self).location = location;
+        if std::mem::replace(&mut ir.op_mut(self).location, location) != location {
+            ir.log(Edit::OpChanged(self));
+        }
     }
 
     /// An error at this op, which starts with its name.
@@ -143,6 +146,10 @@ impl Op {
         assert!(index < operands.len as usize, "'{}' has no operand #{index}", self.name(ir));
         ir.value_data(value);
         let slot = operands.start as usize + index;
+        let old = self.operands(ir)[index];
+        if old != value {
+            ir.log(Edit::OperandReplaced { op: self, index, old });
+        }
         ir.touch_definitions(Span::new(slot, 1));
         ir.operands.set(slot, value);
         ir.touch(self);
@@ -157,6 +164,9 @@ impl Op {
         let successors = ir.extra(self).successors;
         assert!(index < successors.len as usize, "'{}' has no successor #{index}", self.name(ir));
         ir.block_data(block);
+        if self.successors(ir)[index] != block {
+            ir.log(Edit::OpChanged(self));
+        }
         ir.successors.set(successors.start as usize + index, block);
         ir.touch(self);
     }
@@ -191,7 +201,16 @@ impl Op {
 
     /// Whether `other` is this op or lies within it.
     pub fn contains(self, ir: &Ir, other: Op) -> bool {
-        other == self || !self.regions(ir).is_empty() && other.ancestors(ir).any(|op| op == self)
+        other == self
+            || !self.regions(ir).is_empty() && other.outwards(ir, self.walk(ir)).any(|op| op == self)
+    }
+
+    /// This op and its ancestors, for as long as they may be among `contents`, the ops within something.
+    ///
+    /// Something with n ops in it is at most n levels deep. So a search for it takes the lesser of its size and this
+    /// op's depth, and building a deep nest from the outside in stays linear.
+    pub(super) fn outwards(self, ir: &Ir, contents: impl Iterator<Item = Op>) -> impl Iterator<Item = Op> {
+        std::iter::once(self).chain(self.ancestors(ir)).zip(contents).map(|(outer, _)| outer)
     }
 
     /// The op after it in its block.
@@ -209,7 +228,8 @@ impl Op {
     /// Whether it comes before `other` in the same block. Takes constant time.
     #[inline]
     pub fn is_before(self, ir: &Ir, other: Op) -> bool {
-        let (this, other) = (ir.op_data(self), ir.op_data(other));
+        let this = ir.op_data(self);
+        let other = ir.op_data(other);
         this.parent.is_some() && this.parent == other.parent && this.order < other.order
     }
 }

@@ -7,6 +7,7 @@ use super::{Ir, Op};
 
 /// The gap at either end of a block. With fewer than 2^31 ops ever, appending alone never runs out.
 const STRIDE: u64 = 1 << 31;
+/// The number of a block's first op, which leaves as much room before it.
 const FIRST: u64 = 1 << 62;
 
 impl Ir {
@@ -27,21 +28,25 @@ impl Ir {
         }
     }
 
+    /// Makes room at `op`. A run of `count` ops is sparse enough once it spans more than `count` squared numbers.
     #[cold]
     fn spread_from(&mut self, op: Op) {
         if let Some(base) = op.prev(self).map(|prev| self.op_data(prev).order) {
-            let (mut count, mut bound) = (1u64, op.next(self));
+            let mut count = 1u64;
+            let mut bound = op.next(self);
             while let Some(next) = bound {
                 let room = self.op_data(next).order - base;
                 if room > (count + 1) * (count + 1) {
                     return self.renumber(op, count, base, room / (count + 1));
                 }
-                (count, bound) = (count + 1, next.next(self));
+                count += 1;
+                bound = next.next(self);
             }
             if base.checked_add(count * STRIDE).is_some() {
                 return self.renumber(op, count, base, STRIDE);
             }
         }
+        // The numbers have run out at an end of the block, so all of it starts afresh.
         if let Some(first) = op.block(self).and_then(|block| block.first_op(self)) {
             self.renumber(first, u64::MAX, FIRST, STRIDE);
         }
@@ -52,7 +57,8 @@ impl Ir {
         for place in 1..=count {
             let Some(op) = next else { break };
             let data = self.op_mut(op);
-            (data.order, next) = (base + place * step, data.next);
+            data.order = base + place * step;
+            next = data.next;
         }
     }
 }

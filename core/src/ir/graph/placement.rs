@@ -1,5 +1,9 @@
 //! Moving ops and blocks.
+//!
+//! Something that was moved into itself would be cut off from the rest of the IR, and a walk over it would never end.
+//! So each move checks its destination before it changes anything, and one that panics leaves all as it was.
 
+use super::transaction::Edit;
 use super::{Block, Ir, Op, Region};
 
 /// A place for an op.
@@ -42,7 +46,7 @@ impl Op {
     /// Takes it out of its block, if any, and puts it at `point`.
     ///
     /// # Panics
-    /// If `point` is beside an op that is in no block or, in debug builds, lies within this op.
+    /// If `point` is beside an op that is in no block, or lies within this op.
     #[track_caller]
     pub fn move_to(self, ir: &mut Ir, point: InsertPoint) {
         let block = point.block(ir);
@@ -50,12 +54,9 @@ impl Op {
             block.is_some() || point == InsertPoint::Detached,
             "can't insert beside an op that is in no block"
         );
-        debug_assert!(
-            !block.and_then(|block| block.parent(ir)).is_some_and(|parent| self.contains(ir, parent)),
-            "can't move an op into itself"
-        );
+        assert!(!block.is_some_and(|block| self.holds_block(ir, block)), "can't move an op into itself");
         let next = point.next(ir);
-        if next == Some(self) {
+        if next == Some(self) || block == self.block(ir) && next == self.next(ir) {
             return;
         }
         self.unlink(ir);
@@ -65,7 +66,13 @@ impl Op {
         }
     }
 
-    /// Appends an op that no block's list holds yet.
+    /// Whether `block` lies within it, at any depth.
+    #[inline]
+    pub(crate) fn holds_block(self, ir: &Ir, block: Block) -> bool {
+        block.parent(ir).is_some_and(|parent| self.contains(ir, parent))
+    }
+
+    /// Appends an op that is in no block, and does not hold `block`.
     #[inline]
     pub(crate) fn append_to(self, ir: &mut Ir, block: Block) {
         self.link(ir, block, None);
@@ -82,15 +89,19 @@ impl Op {
             None => ir.block_mut(block).first = Some(self),
         }
         let data = ir.op_mut(self);
-        (data.parent, data.prev, data.next) = (Some(block), prev, next);
+        data.parent = Some(block);
+        data.prev = prev;
+        data.next = next;
         ir.assign_order(self);
     }
 
     pub(super) fn unlink(self, ir: &mut Ir) {
         let data = ir.op_mut(self);
-        let (Some(block), prev, next) = (data.parent.take(), data.prev.take(), data.next.take()) else {
-            return;
-        };
+        let block = data.parent.take();
+        let prev = data.prev.take();
+        let next = data.next.take();
+        ir.log(Edit::OpMoved { op: self, block, next });
+        let Some(block) = block else { return };
         match prev {
             Some(prev) => ir.op_mut(prev).next = next,
             None => ir.block_mut(block).first = next,
@@ -122,6 +133,10 @@ impl Op {
 
 impl Block {
     /// Makes it the last block of `region`.
+    ///
+    /// # Panics
+    /// If `region` lies within this block.
+    #[track_caller]
     pub fn move_to_end(self, ir: &mut Ir, region: Region) {
         self.link(ir, region, None);
     }
@@ -129,7 +144,7 @@ impl Block {
     /// Puts it right before `other`.
     ///
     /// # Panics
-    /// If `other` is in no region.
+    /// If `other` is in no region, or lies within this block.
     #[track_caller]
     pub fn move_before(self, ir: &mut Ir, other: Block) {
         self.link(ir, other.host(ir), Some(other));
@@ -138,7 +153,7 @@ impl Block {
     /// Puts it right after `other`.
     ///
     /// # Panics
-    /// If `other` is in no region.
+    /// If `other` is in no region, or lies within this block.
     #[track_caller]
     pub fn move_after(self, ir: &mut Ir, other: Block) {
         self.link(ir, other.host(ir), other.next(ir));
@@ -147,16 +162,28 @@ impl Block {
     /// Moves all its ops to `point`, in order. The block stays, empty.
     ///
     /// # Panics
-    /// If `point` lies in this block.
+    /// If `point` lies within this block, at any depth.
     #[track_caller]
     pub fn move_ops_to(self, ir: &mut Ir, mut point: InsertPoint) {
-        assert!(point.block(ir) != Some(self), "can't move a block's ops into itself");
+        assert!(!self.holds_point(ir, point), "can't move a block's ops into itself");
         while let Some(op) = self.first_op(ir) {
             op.move_to(ir, point);
             if point != InsertPoint::Detached {
                 point = InsertPoint::After(op);
             }
         }
+    }
+
+    /// Whether `point` lies within it, at any depth.
+    pub(crate) fn holds_point(self, ir: &Ir, point: InsertPoint) -> bool {
+        let Some(block) = point.block(ir) else { return false };
+        block == self || block.region(ir).is_some_and(|region| self.holds_region(ir, region))
+    }
+
+    /// Whether `region` lies within it, at any depth.
+    pub(super) fn holds_region(self, ir: &Ir, region: Region) -> bool {
+        let Some(parent) = region.parent(ir) else { return false };
+        self.first_op(ir).is_some() && parent.outwards(ir, self.walk(ir)).any(|op| op.block(ir) == Some(self))
     }
 
     #[track_caller]
@@ -166,15 +193,10 @@ impl Block {
 
     #[track_caller]
     fn link(self, ir: &mut Ir, region: Region, next: Option<Block>) {
-        if next == Some(self) {
+        assert!(!self.holds_region(ir, region), "can't move a block into itself");
+        if next == Some(self) || Some(region) == self.region(ir) && next == self.next(ir) {
             return;
         }
-        debug_assert!(
-            self.first_op(ir).is_none()
-                || !std::iter::successors(region.parent(ir), |op| op.parent(ir))
-                    .any(|op| op.block(ir) == Some(self)),
-            "can't move a block into itself"
-        );
         self.unlink(ir);
         let prev = match next {
             Some(next) => ir.block_mut(next).prev.replace(self),
@@ -185,14 +207,18 @@ impl Block {
             None => ir.region_mut(region).first = Some(self),
         }
         let data = ir.block_mut(self);
-        (data.parent, data.prev, data.next) = (Some(region), prev, next);
+        data.parent = Some(region);
+        data.prev = prev;
+        data.next = next;
     }
 
     pub(super) fn unlink(self, ir: &mut Ir) {
         let data = ir.block_mut(self);
-        let (Some(region), prev, next) = (data.parent.take(), data.prev.take(), data.next.take()) else {
-            return;
-        };
+        let region = data.parent.take();
+        let prev = data.prev.take();
+        let next = data.next.take();
+        ir.log(Edit::BlockMoved { block: self, region, next });
+        let Some(region) = region else { return };
         match prev {
             Some(prev) => ir.block_mut(prev).next = next,
             None => ir.region_mut(region).first = next,
@@ -206,8 +232,16 @@ impl Block {
 
 impl Region {
     /// Moves all its blocks to the end of `other`, in order.
+    ///
+    /// # Panics
+    /// If `other` lies within one of the blocks.
+    #[track_caller]
     pub fn move_blocks_to(self, ir: &mut Ir, other: Region) {
-        while let Some(block) = self.entry(ir).filter(|_| self != other) {
+        if self == other {
+            return;
+        }
+        assert!(!self.contains(ir, other), "can't move a region's blocks into itself");
+        while let Some(block) = self.entry(ir) {
             block.move_to_end(ir, other);
         }
     }

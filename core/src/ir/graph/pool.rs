@@ -1,6 +1,13 @@
 //! Many short lists in one vector.
+//!
+//! A list is a [`Span`] of the vector, and belongs to one op or block, its owner. It starts with no spare room, since
+//! nearly all lists keep their first length. One that outgrows its room moves to the end of the vector and gets twice
+//! what it needs, as a `Vec` would. So lists that grow in turns take amortised constant time for each entry, and leave
+//! behind no more than they hold.
 
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 /// A list in a [`Pool`].
 #[derive(Clone, Copy, Default)]
@@ -22,57 +29,77 @@ impl Span {
     }
 }
 
-/// Appends what `map` makes of each of `items`. It compiles to far less than `extend` does.
-#[inline]
-pub(super) fn push_each<T>(all: &mut Vec<T>, items: &[T], map: impl Fn(&T) -> T) {
-    for item in items {
-        all.push(map(item));
+/// By the index of its owner, the room of each list that has, or once had, more than it needs.
+#[derive(Clone, Default)]
+pub(super) struct Capacities(FxHashMap<usize, usize>);
+
+impl Capacities {
+    /// Finds the list `old` a place for `len` entries in a vector of length `end`. Gives that place, and the length
+    /// that the vector must then have.
+    #[inline]
+    pub(super) fn resize(&mut self, owner: usize, old: Span, len: usize, end: usize) -> (Span, usize) {
+        let old = old.range();
+        let in_place = Span::new(old.start, len);
+        if len > old.len() && old.end == end {
+            return (in_place, old.start + len);
+        }
+        let capacity = self.0.get(&owner).map_or(old.len(), |&known| known.max(old.len()));
+        if len <= capacity {
+            if len < old.len() {
+                self.0.insert(owner, capacity);
+            }
+            return (in_place, end);
+        }
+        if capacity == 0 {
+            return (Span::new(end, len), end + len);
+        }
+        self.0.insert(owner, 2 * len);
+        (Span::new(end, len), end + 2 * len)
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Pool<T>(Vec<T>);
+pub(super) struct Pool<T> {
+    entries: Vec<T>,
+    capacities: Capacities,
+}
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        Pool(Vec::new())
+        Pool { entries: Vec::new(), capacities: Capacities::default() }
     }
 }
 
 impl<T: Copy> Pool<T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(super) fn add(&mut self, items: &[T]) -> Span {
-        let span = Span::new(self.0.len(), items.len());
-        // Most lists have no entry or one, which is not worth a call of `memcpy`.
-        items.iter().for_each(|&item| self.0.push(item));
+        let span = Span::new(self.entries.len(), items.len());
+        self.entries.extend_from_slice(items);
         span
     }
 
-    /// Adds all lists of `other`, and returns how far they have moved.
+    /// Adds all lists of `other`, which forget their spare room, and returns how far they have moved.
     pub(super) fn append(&mut self, other: &Pool<T>, map: impl Fn(T) -> T) -> usize {
-        let start = Span::new(self.0.len(), other.0.len()).start;
-        push_each(&mut self.0, &other.0, |&item| map(item));
-        start as usize
+        let added = Span::new(self.entries.len(), other.entries.len());
+        self.entries.extend(other.entries.iter().copied().map(map));
+        added.start as usize
     }
 
-    /// Replaces the part `range` of a list. A list that grows moves to the end, where it grows in place.
-    pub(super) fn splice(&mut self, span: Span, range: Range<usize>, items: &[T]) -> Span {
-        let (old, len) = (span.range(), span.len as usize - range.len() + items.len());
-        if len <= old.len() {
-            self.0.copy_within(old.start + range.end..old.end, old.start + range.start + items.len());
-            self.0[old.start + range.start..][..items.len()].copy_from_slice(items);
-            return Span::new(old.start, len);
+    /// Replaces the part `range` of the list of `owner`, which is at `span`, and returns where the list is then.
+    pub(super) fn splice(&mut self, owner: usize, span: Span, range: Range<usize>, items: &[T]) -> Span {
+        let old = span.range();
+        let len = old.len() - range.len() + items.len();
+        let (new, end) = self.capacities.resize(owner, span, len, self.entries.len());
+        if let Some(&filler) = items.first() {
+            self.entries.resize(end, filler);
         }
-        if old.end != self.0.len() {
-            self.0.extend_from_within(old.clone());
+        let start = new.start as usize;
+        if start != old.start {
+            self.entries.copy_within(old.start..old.start + range.start, start);
         }
-        let start = self.0.len() - old.len();
-        if range.start == old.len() {
-            self.add(items);
-        } else {
-            self.0.splice(start + range.start..start + range.end, items.iter().copied());
-        }
-        Span::new(start, len)
+        self.entries.copy_within(old.start + range.end..old.end, start + range.start + items.len());
+        self.entries[start + range.start..][..items.len()].copy_from_slice(items);
+        new
     }
 }
 
@@ -81,13 +108,13 @@ impl<T> std::ops::Index<Span> for Pool<T> {
 
     #[inline]
     fn index(&self, span: Span) -> &[T] {
-        &self.0[span.range()]
+        &self.entries[span.range()]
     }
 }
 
 impl<T> std::ops::IndexMut<Span> for Pool<T> {
     #[inline]
     fn index_mut(&mut self, span: Span) -> &mut [T] {
-        &mut self.0[span.range()]
+        &mut self.entries[span.range()]
     }
 }

@@ -76,8 +76,8 @@ impl Region {
 
     /// Whether `other` is this region or lies within it.
     pub fn contains(self, ir: &Ir, other: Region) -> bool {
-        std::iter::successors(Some(other), |region| region.parent(ir)?.parent_region(ir))
-            .any(|each| each == self)
+        let holds = |op: Op| op.outwards(ir, self.walk(ir)).any(|op| op.parent_region(ir) == Some(self));
+        other == self || other.parent(ir).is_some_and(holds)
     }
 
     /// Whether `value` is defined within it, at any depth.
@@ -100,7 +100,8 @@ impl Region {
     /// Appends a block with arguments of `types`, located at the caller.
     #[track_caller]
     pub fn add_block(self, ir: &mut Ir, types: impl IntoIterator<Item = Type>) -> Block {
-        let (block, location) = (Block::new(ir), Location::caller(ir));
+        let block = Block::new(ir);
+        let location = Location::caller(ir);
         for ty in types {
             block.add_argument(ir, ty, location);
         }

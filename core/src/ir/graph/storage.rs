@@ -1,7 +1,11 @@
 //! The arenas and their records.
+//!
+//! The records are small and hold no allocation: their lists are spans of pools, and what most ops lack is kept apart
+//! in an [`Extra`]. So creating an op allocates nothing of its own, and dropping an `Ir` frees a few vectors.
 
 use super::links::UseLists;
 use super::pool::{Pool, Span};
+use super::transaction::Edit;
 use super::{Block, Op, Region, Value};
 use crate::ir::handle::Owner;
 use crate::ir::registry::{OpInfo, Registry};
@@ -35,7 +39,9 @@ pub struct Ir {
     pub(super) region_lists: Pool<Region>,
     pub(super) argument_lists: Pool<Value>,
     /// While a driver listens, the ops that were created or changed, or that lost a user.
-    journal: Option<Vec<Op>>,
+    pub(super) journal: Option<Vec<Op>>,
+    /// While a transaction is open, what has been changed.
+    pub(super) edits: Option<Vec<Edit>>,
 }
 
 /// What kind of op something is.
@@ -45,15 +51,18 @@ pub(crate) enum OpName {
     Unregistered(Name),
 }
 
-/// In an op's kind and a value's source, the bit that picks the second of two tables.
-pub(super) const SECOND: u32 = 1 << 31;
+/// The bit of an op's kind that says that the rest is the index of a name.
+const UNREGISTERED: u32 = 1 << 31;
+/// The bit of a value's source that says that the rest is not the index of an op.
+pub(super) const ARGUMENT: u32 = 1 << 31;
+/// The kind of an erased op, and the source of an erased value.
 pub(super) const ERASED: u32 = u32::MAX;
 /// The source of a value that stands in for one that is defined later.
 pub(super) const PENDING: u32 = u32::MAX - 1;
 
 #[derive(Clone)]
 pub(super) struct OpData {
-    /// A registered op's slot, or `SECOND` and the index of a name, or `ERASED`.
+    /// A registered op's slot, or `UNREGISTERED` and the index of a name, or `ERASED`.
     pub(super) kind: u32,
     pub(super) parent: Option<Block>,
     pub(super) prev: Option<Op>,
@@ -101,7 +110,7 @@ pub(super) struct RegionData {
 #[derive(Clone)]
 pub(super) struct ValueData {
     pub(super) ty: Type,
-    /// The index of an op, or `SECOND` and that of an argument record, or `PENDING`, or `ERASED`.
+    /// The index of an op, or `ARGUMENT` and that of an argument record, or `PENDING`, or `ERASED`.
     pub(super) source: u32,
 }
 
@@ -127,6 +136,8 @@ pub(crate) struct NewOp<'a> {
     pub(crate) successors: &'a [Block],
 }
 
+/// Declares the getters of an arena's records. They panic unless the handle is live, so calling one is also how a
+/// handle is checked before it is stored.
 macro_rules! records {
     ($($get:ident, $get_mut:ident: $arena:ident[$handle:ty] -> $data:ty, $what:literal, $live:expr;)*) => {$(
         #[inline]
@@ -169,6 +180,7 @@ impl Ir {
             region_lists: Pool::default(),
             argument_lists: Pool::default(),
             journal: None,
+            edits: None,
         }
     }
 
@@ -191,7 +203,7 @@ impl Ir {
         let kind = self.op_data(op).kind;
         match self.registered.get(kind as usize) {
             Some(info) => OpName::Registered(info),
-            None => OpName::Unregistered(Name::at((kind & !SECOND) as usize, self.cx.uniquer().owner)),
+            None => OpName::Unregistered(Name::at((kind & !UNREGISTERED) as usize, self.cx.uniquer().owner)),
         }
     }
 
@@ -233,7 +245,7 @@ impl Ir {
         self.ops.push(OpData {
             kind: match new.name {
                 OpName::Registered(info) => info.def.slot.get() as u32,
-                OpName::Unregistered(name) => SECOND | name.index() as u32,
+                OpName::Unregistered(name) => UNREGISTERED | name.index() as u32,
             },
             parent: None,
             prev: None,
@@ -251,7 +263,8 @@ impl Ir {
             }
             for (position, &region) in new.regions.iter().enumerate() {
                 let data = self.region_mut(region);
-                (data.parent, data.position) = (Some(op), position as u32);
+                data.parent = Some(op);
+                data.position = position as u32;
             }
             *self.extra_mut(op) = Extra {
                 regions: self.region_lists.add(new.regions),
@@ -275,39 +288,6 @@ impl Ir {
 
     pub(crate) fn value_count(&self) -> usize {
         self.values.len()
-    }
-
-    /// Starts or stops recording which ops change, and returns those recorded so far. They may repeat, and
-    /// may have been erased since.
-    pub(crate) fn journal(&mut self, keep_recording: bool) -> Vec<Op> {
-        std::mem::replace(&mut self.journal, keep_recording.then(Vec::new)).unwrap_or_default()
-    }
-
-    /// Runs `work` with a journal of its own. A driver that was listening already learns what is left in that.
-    pub(crate) fn recording<T>(&mut self, work: impl FnOnce(&mut Ir) -> T) -> T {
-        let outer = self.journal.replace(Vec::new());
-        let outcome = work(self);
-        let inner = self.journal(false);
-        self.journal = outer.map(|outer| [outer, inner].concat());
-        outcome
-    }
-
-    #[inline]
-    pub(super) fn touch(&mut self, op: Op) {
-        if let Some(journal) = &mut self.journal {
-            journal.push(op);
-        }
-    }
-
-    /// Records the ops that define `slots`, which are about to lose a use.
-    #[inline]
-    pub(super) fn touch_definitions(&mut self, slots: Span) {
-        if let Some(journal) = &mut self.journal {
-            let sources = self.operands.targets(slots).iter().map(|value| self.values[value.index()].source);
-            journal.extend(
-                sources.filter(|source| source & SECOND == 0).map(|op| Op::at(op as usize, self.owner)),
-            );
-        }
     }
 }
 

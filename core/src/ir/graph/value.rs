@@ -1,6 +1,6 @@
 //! Values and their uses.
 
-use super::storage::{ERASED, PENDING, SECOND};
+use super::storage::{ARGUMENT, ERASED, PENDING};
 use super::{Block, Ir, Op, Region};
 use crate::ir::handle::handle;
 use crate::ir::{Location, OpKind, Type};
@@ -51,7 +51,9 @@ impl Value {
 
     /// Changes its type.
     pub fn set_type(self, ir: &mut Ir, ty: Type) {
-        ir.value_mut(self).ty = ty;
+        if std::mem::replace(&mut ir.value_mut(self).ty, ty) != ty {
+            ir.log_change_of(self);
+        }
     }
 
     /// Where it comes from.
@@ -59,12 +61,12 @@ impl Value {
     pub fn definition(self, ir: &Ir) -> Definition {
         match ir.value_data(self).source {
             PENDING => Definition::Pending,
-            source if source & SECOND == 0 => {
+            source if source & ARGUMENT == 0 => {
                 let op = Op::at(source as usize, ir.owner);
                 Definition::Result(op, self.index() - ir.op_data(op).results.start as usize)
             }
             source => {
-                let argument = &ir.arguments[(source & !SECOND) as usize];
+                let argument = &ir.arguments[(source & !ARGUMENT) as usize];
                 Definition::Argument(argument.block, argument.position as usize)
             }
         }
@@ -74,7 +76,7 @@ impl Value {
     #[inline]
     pub fn defining_op(self, ir: &Ir) -> Option<Op> {
         let source = ir.value_data(self).source;
-        (source & SECOND == 0).then(|| Op::at(source as usize, ir.owner))
+        (source & ARGUMENT == 0).then(|| Op::at(source as usize, ir.owner))
     }
 
     /// The op whose result it is, if that is a `T`.
@@ -103,7 +105,7 @@ impl Value {
         match self.definition(ir) {
             Definition::Result(op, _) => op.location(ir),
             Definition::Argument(..) => {
-                ir.arguments[(ir.value_data(self).source & !SECOND) as usize].location
+                ir.arguments[(ir.value_data(self).source & !ARGUMENT) as usize].location
             }
             Definition::Pending => Location::UNKNOWN,
         }
@@ -111,10 +113,13 @@ impl Value {
 
     /// Changes the location of the argument, or of the op whose result it is.
     pub fn set_location(self, ir: &mut Ir, location: Location) {
+        if self.location(ir) != location {
+            ir.log_change_of(self);
+        }
         let source = ir.value_data(self).source;
         match self.definition(ir) {
             Definition::Result(op, _) => op.set_location(ir, location),
-            Definition::Argument(..) => ir.arguments[(source & !SECOND) as usize].location = location,
+            Definition::Argument(..) => ir.arguments[(source & !ARGUMENT) as usize].location = location,
             Definition::Pending => {}
         }
     }
@@ -155,7 +160,10 @@ impl Value {
 
     /// Makes every use of it a use of `new`.
     pub fn replace_uses(self, ir: &mut Ir, new: Value) {
-        let next_use = |ir: &Ir| self.uses(ir).next().filter(|_| self != new);
+        if self == new {
+            return;
+        }
+        let next_use = |ir: &Ir| self.uses(ir).next();
         while let Some(Use { op, index }) = next_use(ir) {
             op.set_operand(ir, index, new);
         }
@@ -164,6 +172,8 @@ impl Value {
     /// Makes those of its uses for which `chosen` holds uses of `new`.
     pub fn replace_uses_if(self, ir: &mut Ir, new: Value, mut chosen: impl FnMut(&Ir, Use) -> bool) {
         let uses: Vec<Use> = self.uses(ir).filter(|&each| chosen(ir, each)).collect();
-        uses.into_iter().for_each(|Use { op, index }| op.set_operand(ir, index, new));
+        for Use { op, index } in uses {
+            op.set_operand(ir, index, new);
+        }
     }
 }

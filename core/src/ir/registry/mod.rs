@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 pub(crate) use op_info::{Layout, OpInfo, TypeSource};
 
 use super::{Builtin, DataDef, Dialect, DialectDef, Hook, OpDef, Place, TraitUse};
-use crate::support::sort;
 
 /// What the macros hand to `inventory`.
 #[doc(hidden)]
@@ -85,22 +84,22 @@ impl Registry {
                 Registration::Named(new) => named.push(new),
             }
         }
-        sort::by_key(&mut named, |each| (each.kind, each.name, each.place));
-        sort::by_key(&mut dialects, |def| (def.name, def.place));
+        named.sort_by_key(|each| (each.kind, each.name, each.place));
+        dialects.sort_by_key(|def| (def.name, def.place));
         for (slot, def) in dialects.iter().enumerate() {
             def.slot.assign(|| slot);
         }
         let mut contents: Vec<Contents> = dialects.iter().map(|_| Contents::default()).collect();
-        sort::by_key(&mut types, |def| (def.name, def.place));
+        types.sort_by_key(|def| (def.name, def.place));
         types.into_iter().for_each(|def| contents[(def.dialect)().slot.get()].types.push(def));
-        sort::by_key(&mut attributes, |def| (def.name, def.place));
+        attributes.sort_by_key(|def| (def.name, def.place));
         attributes.into_iter().for_each(|def| contents[(def.dialect)().slot.get()].attributes.push(def));
 
         let mut ops: Vec<OpInfo> = ops
             .into_iter()
             .map(|def| OpInfo::new(def, attachments.remove(&std::ptr::from_ref(def)).unwrap_or_default()))
             .collect();
-        sort::by(&mut ops, |a, b| (&a.full_name, a.def.place).cmp(&(&b.full_name, b.def.place)));
+        ops.sort_by(|a, b| (&a.full_name, a.def.place).cmp(&(&b.full_name, b.def.place)));
         let mut by_name = FxHashMap::with_capacity_and_hasher(ops.len(), Default::default());
         let mut attrs = 0;
         for (slot, info) in ops.iter_mut().enumerate() {

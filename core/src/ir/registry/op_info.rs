@@ -8,7 +8,6 @@ use crate::ir::{
     Arity, Computed, Context, DialectDef, FieldRef, ImplicitTerminator, Implied, OpDef, RelationKind, Type,
     ValueField,
 };
-use crate::support::sort;
 
 pub(crate) struct OpInfo {
     pub(crate) def: &'static OpDef,
@@ -95,7 +94,7 @@ impl Layout {
 impl OpInfo {
     pub(super) fn new(def: &'static OpDef, mut attachments: Vec<&'static Attachment>) -> OpInfo {
         let mut traits = TraitTable::new(def.listed);
-        sort::by_key(&mut attachments, |attachment| attachment.place);
+        attachments.sort_by_key(|attachment| attachment.place);
         add_in_required_order(&mut traits, attachments.clone());
         let entries = || traits.in_order().iter();
         let implied = implied_by(&traits);

@@ -1,11 +1,15 @@
 //! Floats as text, digit for digit as MLIR writes them.
+//!
+//! MLIR's digits are not the shortest that read back, nor always the nearest, so the standard library's won't do. This
+//! follows LLVM's `APFloat::toString`, and a test holds it against a port of that. The fractions 59/196 and 196/59 are
+//! LLVM's bounds on log10(2) and log2(10).
 
 use std::io::Write;
 
+use num_bigint::BigUint;
 use rustc_apfloat::Float as _;
 use rustc_apfloat::ieee::Quad;
 
-use super::Natural;
 use super::float_format::Magnitude;
 use super::{Float, FloatFormat};
 
@@ -88,17 +92,19 @@ impl Decimal {
     /// that many digits and then rounds half up, so the last digit is not always the nearest.
     fn new(significand: u128, exponent: i32, precision: u32) -> Decimal {
         let zeros = significand.trailing_zeros();
-        let (significand, exponent) = (significand >> zeros, exponent + zeros as i32);
+        let significand = significand >> zeros;
+        let exponent = exponent + zeros as i32;
         let (digits, exponent) = cut_quickly(significand, exponent, precision)
             .unwrap_or_else(|| cut_exactly(significand, exponent, precision));
         let excess = digit_count(digits).saturating_sub(precision);
-        let digits = match excess {
+        let mut digits = match excess {
             0 => digits,
             _ => divide(divide(digits, POWERS_OF_TEN[excess as usize - 1]) + 5, 10),
         };
-        let (mut digits, mut exponent) = (digits, exponent + excess as i32);
+        let mut exponent = exponent + excess as i32;
         while divide(digits, 10) * 10 == digits {
-            (digits, exponent) = (divide(digits, 10), exponent + 1);
+            digits = divide(digits, 10);
+            exponent += 1;
         }
         Decimal { digits, count: digit_count(digits), exponent }
     }
@@ -141,10 +147,10 @@ impl Decimal {
 
     /// As in `125.000008` or `1.25000008E+10`. A whole number has no spelling with a point.
     fn write_natural(self, precision: u32, out: &mut Vec<u8>) -> bool {
-        const MOST_PADDING: i32 = 3;
+        const MAX_PADDING: i32 = 3;
         let magnitude = self.magnitude();
         let start = out.len();
-        if self.exponent > MOST_PADDING || magnitude >= precision as i32 || magnitude < -MOST_PADDING {
+        if self.exponent > MAX_PADDING || magnitude >= precision as i32 || magnitude < -MAX_PADDING {
             write_digits(self.digits, self.count, out);
             out.insert(start + 1, b'.');
             if self.count == 1 {
@@ -180,6 +186,7 @@ fn cut_quickly(significand: u128, exponent: i32, precision: u32) -> Option<(u128
     let bits = match exact {
         Some(product) => u64::from(product.ilog2()) + 1,
         None => {
+            // The length in bits by logarithms, which is sure unless it is nearly a whole number.
             let log = (significand as f64).log2() + f64::from(places) * 5f64.log2();
             ((log - log.round()).abs() > 1e-6).then_some(log as u64 + 1)?
         }
@@ -192,16 +199,17 @@ fn cut_quickly(significand: u128, exponent: i32, precision: u32) -> Option<(u128
 /// The leading digits of `significand * 2^exponent`, and the power of ten of the last.
 fn cut_exactly(significand: u128, exponent: i32, precision: u32) -> (u128, i32) {
     let whole = match exponent {
-        0.. => Natural::new(significand).shift_left(exponent.unsigned_abs()),
-        _ => Natural::power(5, exponent.unsigned_abs()).times(&Natural::new(significand)),
+        0.. => BigUint::from(significand) << exponent,
+        _ => BigUint::from(5u8).pow(exponent.unsigned_abs()) * significand,
     };
     let mut cut = digits_to_cut(whole.bits(), precision);
-    let mut digits = whole.divide(&Natural::power(10, cut)).0;
+    let mut digits = whole / BigUint::from(10u8).pow(cut);
     // Rounding looks at one digit past the precision, and `f128` needs 36, so 38 are enough.
     while digits.bits() > 127 {
-        (digits, cut) = (digits.divide(&Natural::new(10)).0, cut + 1);
+        digits /= 10u8;
+        cut += 1;
     }
-    (digits.to_u128().unwrap_or(1), exponent.min(0) + cut as i32)
+    (u128::try_from(digits).unwrap_or(1), exponent.min(0) + cut as i32)
 }
 
 /// Division, which is far quicker on 64 bits.

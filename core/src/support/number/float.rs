@@ -1,10 +1,15 @@
+//! Floats of every format, as bit patterns.
+//!
+//! A conversion unpacks the bits to an exact value, and rounds that once. Arithmetic is done in software, in `f128`,
+//! so a fold gives the same bits on every host.
+
 use std::cmp::Ordering;
 use std::fmt;
 
+use num_bigint::{BigInt, Sign};
 use rustc_apfloat::ieee::Quad;
 use rustc_apfloat::{Float as _, Round, Status, StatusAnd};
 
-use super::big::{Big, Natural};
 use super::float_format::{Magnitude, Unpacked, shift_rounding};
 use super::{FloatFormat, Int, Rounding};
 
@@ -40,10 +45,12 @@ impl Float {
 
     /// The value nearest to an integer, and whether it is exact.
     pub fn from_int(format: FloatFormat, value: &Int, signed: bool) -> (Float, bool) {
-        let Big { negative, magnitude: whole } = value.to_big(signed);
+        let (sign, whole) = value.to_big(signed).into_parts();
+        let negative = sign == Sign::Minus;
+        // No format keeps 120 bits. Of those below, rounding needs to know only whether any is set.
         let excess = whole.bits().saturating_sub(120);
         let sticky = whole.trailing_zeros().is_some_and(|zeros| zeros < excess);
-        let magnitude = match whole.shift_right(excess as u32).to_u128() {
+        let magnitude = match u128::try_from(whole >> excess).ok() {
             Some(0) | None => Magnitude::Zero,
             Some(top) => Magnitude::Finite { significand: top | u128::from(sticky), exponent: excess as i32 },
         };
@@ -89,17 +96,16 @@ impl Float {
     /// The value rounded towards zero, if an integer of that width holds it.
     pub fn to_int(self, width: u32, signed: bool) -> Option<Int> {
         let whole = match self.unpack().magnitude {
-            Magnitude::Zero => Natural::default(),
-            Magnitude::Finite { significand, exponent: up @ 0.. } => {
-                Natural::new(significand).shift_left(up.unsigned_abs())
-            }
+            Magnitude::Zero => BigInt::ZERO,
+            Magnitude::Finite { significand, exponent: up @ 0.. } => BigInt::from(significand) << up,
             Magnitude::Finite { significand, exponent } => {
-                Natural::new(significand).shift_right(exponent.unsigned_abs())
+                BigInt::from(significand) >> exponent.unsigned_abs()
             }
             Magnitude::Infinite | Magnitude::Nan { .. } => return None,
         };
-        let whole = Big::new(self.is_negative(), whole);
-        Some(Int::from_big(width, &whole)).filter(|int| int.to_big(signed) == whole)
+        let whole = if self.is_negative() { -whole } else { whole };
+        let wrapped = Int::from_big(width, whole.clone());
+        (wrapped.to_big(signed) == whole).then_some(wrapped)
     }
 
     /// Whether it is a NaN.
@@ -236,7 +242,8 @@ macro_rules! operators {
             type Output = Float;
 
             fn $method(self, rhs: Float) -> Float {
-                let ($a, $b) = (self.to_quad(), rhs.to_quad());
+                let $a = self.to_quad();
+                let $b = rhs.to_quad();
                 Float::compute(self.format, |$round| $body)
             }
         }

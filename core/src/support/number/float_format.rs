@@ -63,6 +63,7 @@ macro_rules! formats {
     };
 }
 
+// The variant, its keyword and its width; then the bits of the exponent and of the fraction, the bias, the specials.
 formats! {
     F4E2M1FN "f4E2M1FN" 4: 2 1 1 Finite,
     F6E2M3FN "f6E2M3FN" 6: 2 3 1 Finite,

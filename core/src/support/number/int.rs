@@ -1,7 +1,12 @@
+//! Integers of a fixed width, as LLVM's `APInt` has them.
+//!
+//! Each operation reads the bits as mathematical integers, computes exactly, and wraps the result to the width. That
+//! is done in `i128` for up to 64 bits, and in `BigInt` beyond.
+
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::big::{Big, Natural};
+use num_bigint::{BigInt, BigUint};
 
 /// A pattern of `width` bits. It has no sign: each operation says how it reads the bits.
 ///
@@ -16,7 +21,7 @@ pub struct Int {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Bits {
     Small(u64),
-    Big(Box<Natural>),
+    Big(Box<BigUint>),
 }
 
 /// Evaluates `$exact` on the operands as mathematical integers; gives the wrapped result and
@@ -31,9 +36,10 @@ macro_rules! exact {
                 (wrapped, overflow)
             }
             _ => {
-                let ($a, $b) = (&$lhs.to_big($signed), &$rhs.to_big($signed));
-                let exact: Big = $exact;
-                let wrapped = Int::from_big($lhs.width, &exact);
+                let $a = $lhs.to_big($signed);
+                let $b = $rhs.to_big($signed);
+                let exact: BigInt = $exact;
+                let wrapped = Int::from_big($lhs.width, exact.clone());
                 let overflow = wrapped.to_big($signed) != exact;
                 (wrapped, overflow)
             }
@@ -50,20 +56,12 @@ impl Int {
 
     /// The low `width` bits of `value`, extended by its sign.
     pub fn from_i128(width: u32, value: i128) -> Int {
-        if width <= 64 {
-            Int::small(width, value as u64)
-        } else {
-            Int::from_big(width, &Big::from_i128(value))
-        }
+        if width <= 64 { Int::small(width, value as u64) } else { Int::from_big(width, value.into()) }
     }
 
     /// The low `width` bits of `value`, extended by zeros.
     pub fn from_u128(width: u32, value: u128) -> Int {
-        if width <= 64 {
-            Int::small(width, value as u64)
-        } else {
-            Int::from_natural(width, &Natural::new(value))
-        }
+        if width <= 64 { Int::small(width, value as u64) } else { Int::from_big(width, value.into()) }
     }
 
     /// One bit.
@@ -76,7 +74,7 @@ impl Int {
         if width <= 64 {
             Int::small(width, bytes.iter().take(8).rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
         } else {
-            Int::from_natural(width, &Natural::from_le_bytes(bytes))
+            Int::from_big(width, BigUint::from_bytes_le(bytes).into())
         }
     }
 
@@ -117,14 +115,14 @@ impl Int {
 
     /// The signed value, if it fits.
     pub fn to_i128(&self) -> Option<i128> {
-        self.narrow(true).or_else(|| self.to_big(true).to_i128())
+        self.narrow(true).or_else(|| self.to_big(true).try_into().ok())
     }
 
     /// The unsigned value, if it fits.
     pub fn to_u128(&self) -> Option<u128> {
         match &self.bits {
             Bits::Small(bits) => Some((*bits).into()),
-            Bits::Big(bits) => bits.to_u128(),
+            Bits::Big(bits) => u128::try_from(&**bits).ok(),
         }
     }
 
@@ -132,7 +130,7 @@ impl Int {
     pub fn wrapping_i64(&self) -> i64 {
         match &self.bits {
             Bits::Small(bits) => sign_extend(*bits, self.width),
-            Bits::Big(bits) => bits.limb(0) as i64,
+            Bits::Big(bits) => low_word(bits) as i64,
         }
     }
 
@@ -141,9 +139,7 @@ impl Int {
         let end = out.len() + self.width.div_ceil(8) as usize;
         match &self.bits {
             Bits::Small(bits) => out.extend_from_slice(&bits.to_le_bytes()),
-            Bits::Big(bits) => {
-                bits.limbs().iter().for_each(|limb| out.extend_from_slice(&limb.to_le_bytes()))
-            }
+            Bits::Big(bits) => out.extend(bits.to_bytes_le()),
         }
         out.resize(end, 0);
     }
@@ -177,7 +173,7 @@ impl Int {
     pub fn count_ones(&self) -> u32 {
         match &self.bits {
             Bits::Small(bits) => bits.count_ones(),
-            Bits::Big(bits) => bits.limbs().iter().map(|limb| limb.count_ones()).sum(),
+            Bits::Big(bits) => bits.count_ones() as u32,
         }
     }
 
@@ -201,26 +197,28 @@ impl Int {
         Int { width, bits: Bits::Small(bits & u64::MAX.checked_shr(64 - width).unwrap_or(0)) }
     }
 
-    pub(crate) fn from_natural(width: u32, value: &Natural) -> Int {
+    /// The low `width` bits of the two's complement of `value`.
+    pub(crate) fn from_big(width: u32, mut value: BigInt) -> Int {
+        // A small value of a very wide type must not pay for a mask.
+        if value < BigInt::ZERO || value.bits() > width.into() {
+            value &= (BigInt::from(1) << width) - 1;
+        }
+        let (_, bits) = value.into_parts();
         if width <= 64 {
-            Int::small(width, value.limb(0))
+            Int::small(width, low_word(&bits))
         } else {
-            Int { width, bits: Bits::Big(Box::new(value.low_bits(width))) }
+            Int { width, bits: Bits::Big(Box::new(bits)) }
         }
     }
 
-    pub(super) fn from_big(width: u32, value: &Big) -> Int {
-        Int::from_natural(width, &value.wrapped(width))
-    }
-
-    pub(super) fn to_big(&self, signed: bool) -> Big {
+    pub(super) fn to_big(&self, signed: bool) -> BigInt {
         match &self.bits {
-            Bits::Small(bits) if signed => Big::from_i128(sign_extend(*bits, self.width).into()),
-            Bits::Small(bits) => Big::from_i128((*bits).into()),
+            Bits::Small(bits) if signed => sign_extend(*bits, self.width).into(),
+            Bits::Small(bits) => (*bits).into(),
             Bits::Big(bits) if signed && self.is_negative() => {
-                Big::new(true, Natural::new(1).shift_left(self.width).distance(bits))
+                BigInt::from((**bits).clone()) - (BigInt::from(1) << self.width)
             }
-            Bits::Big(bits) => Big::new(false, (**bits).clone()),
+            Bits::Big(bits) => (**bits).clone().into(),
         }
     }
 
@@ -249,7 +247,7 @@ impl Int {
     fn resize(&self, width: u32, signed: bool) -> Int {
         match self.narrow(signed) {
             Some(value) => Int::from_i128(width, value),
-            None => Int::from_big(width, &self.to_big(signed)),
+            None => Int::from_big(width, self.to_big(signed)),
         }
     }
 
@@ -277,7 +275,7 @@ impl Int {
     pub fn shift_left(&self, amount: u32) -> Int {
         match &self.bits {
             Bits::Small(bits) => Int::small(self.width, bits.checked_shl(amount).unwrap_or(0)),
-            Bits::Big(bits) => Int::from_natural(self.width, &bits.shift_left(amount.min(self.width))),
+            Bits::Big(_) => Int::from_big(self.width, self.to_big(false) << amount.min(self.width)),
         }
     }
 
@@ -294,7 +292,7 @@ impl Int {
     fn shift_right(&self, amount: u32, signed: bool) -> Int {
         match self.narrow(signed) {
             Some(value) => Int::from_i128(self.width, value >> amount.min(64)),
-            None => Int::from_big(self.width, &self.to_big(signed).shift_right(amount)),
+            None => Int::from_big(self.width, self.to_big(signed) >> amount),
         }
     }
 }
@@ -343,7 +341,7 @@ impl Int {
 
     /// The upper half of the product at twice the width.
     pub fn mul_high(&self, rhs: &Int, signed: bool) -> Int {
-        Int::from_big(self.width, &(&self.to_big(signed) * &rhs.to_big(signed)).shift_right(self.width))
+        Int::from_big(self.width, (self.to_big(signed) * rhs.to_big(signed)) >> self.width)
     }
 
     /// The quotient, rounded towards zero.
@@ -382,9 +380,13 @@ impl Int {
     pub fn compare(&self, rhs: &Int, signed: bool) -> Ordering {
         match (self.narrow(signed), rhs.narrow(signed)) {
             (Some(a), Some(b)) => a.cmp(&b),
-            _ => self.to_big(signed).compare(&rhs.to_big(signed)),
+            _ => self.to_big(signed).cmp(&rhs.to_big(signed)),
         }
     }
+}
+
+fn low_word(bits: &BigUint) -> u64 {
+    bits.iter_u64_digits().next().unwrap_or(0)
 }
 
 fn sign_extend(bits: u64, width: u32) -> i64 {
@@ -432,6 +434,27 @@ mod tests {
                 );
                 assert_eq!(int(a).checked_div(&int(b), true), a.checked_div(b).map(int));
                 assert_eq!(int(a).compare(&int(b), false), (a as u128).cmp(&(b as u128)));
+            }
+        }
+    }
+
+    #[test]
+    fn wide_bits_agree_with_i128() {
+        let int = |value| Int::from_i128(128, value);
+        let values = [0, 1, -1, i128::MIN, i128::MAX, 1 << 70, -12345678901234567890123];
+        for a in values {
+            let mut bytes = Vec::new();
+            int(a).write_le_bytes(&mut bytes);
+            assert_eq!(bytes, a.to_le_bytes());
+            assert_eq!(Int::from_le_bytes(128, &bytes).to_i128(), Some(a));
+            assert_eq!(int(a).shift_left(67), int(a << 67));
+            assert_eq!(int(a).resize_signed(300).resize_unsigned(7), Int::new(7, a as i64));
+            assert_eq!(int(a).to_decimal(false), (a as u128).to_string());
+            assert_eq!(int(a).count_ones(), a.count_ones());
+            for b in values {
+                assert_eq!(int(a).xor(&int(b)), int(a ^ b));
+                assert_eq!(int(a).wrapping_sub(&int(b)), int(a.wrapping_sub(b)));
+                assert_eq!(int(a).checked_rem(&int(b), true), (b != 0).then(|| int(a.wrapping_rem(b))));
             }
         }
     }

@@ -4,7 +4,6 @@ use std::sync::{LazyLock, OnceLock};
 
 use crate::ir::registry::{Layout, OpInfo, Registry};
 use crate::ir::{Arity, Inherent, OPERAND_SEGMENTS, RESULT_SEGMENTS};
-use crate::support::sort;
 
 pub(super) type Property = (&'static str, Inherent);
 
@@ -23,7 +22,7 @@ pub(super) fn properties(info: &'static OpInfo) -> &'static [Property] {
         let results =
             (info.result_layout == Layout::Segmented).then_some((RESULT_SEGMENTS, Inherent::ResultSegments));
         let mut all: Vec<Property> = fields.chain(lists).chain(operands).chain(results).collect();
-        sort::by_key(&mut all, |&(name, _)| name);
+        all.sort_by_key(|&(name, _)| name);
         all
     })
 }

@@ -1,7 +1,9 @@
 //! Numbers.
 
+use num_bigint::BigUint;
+
 use super::{Parser, Position};
-use crate::ir::{Float, FloatFormat, Int, Natural, Result, Signedness, Type};
+use crate::ir::{Float, FloatFormat, Int, Result, Signedness, Type};
 use crate::message;
 use crate::text::lexer::{Token, TokenKind};
 
@@ -40,8 +42,9 @@ fn magnitude(token: &str, width: u32) -> Option<Int> {
     }
     // Converting takes quadratic time, so a literal that is far too long is refused first.
     let (digits, radix) = Some(digits(token)).filter(|(digits, _)| digits.len() <= width as usize / 3 + 1)?;
-    let value = Natural::parse(digits, radix).filter(|value| value.bits() <= width.into())?;
-    Some(Int::from_natural(width, &value))
+    let value =
+        BigUint::parse_bytes(digits.as_bytes(), radix).filter(|value| value.bits() <= width.into())?;
+    Some(Int::from_big(width, value.into()))
 }
 
 /// Numbers.

@@ -10,7 +10,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Printer;
 use super::attributes::Elide;
 use crate::ir::Nested;
-use crate::support::sort;
 
 /// What the dry run has met.
 #[derive(Default)]
@@ -78,7 +77,7 @@ impl Printer<'_> {
         self.out.clear();
         let mut named: Vec<_> = collector.met.into_iter().filter(|met| met.alias.is_some()).collect();
         let key = |met: &Met| (met.depth, matches!(met.value, Nested::Attribute(_)));
-        sort::by(&mut named, |a, b| (key(a), &a.alias).cmp(&(key(b), &b.alias)));
+        named.sort_by(|a, b| (key(a), &a.alias).cmp(&(key(b), &b.alias)));
         let mut namer = Namer::default();
         for met in &named {
             let sigil = if matches!(met.value, Nested::Type(_)) { '!' } else { '#' };

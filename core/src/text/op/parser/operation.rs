@@ -7,7 +7,6 @@ use crate::ir::{
     Attribute, Block, Diagnostic, DictionaryAttr, FunctionType, Inherent, Name, NamedAttr, Op, OpDef, OpName,
     OpState, Result, Value,
 };
-use crate::support::sort;
 use crate::text::lexer::{self, TokenKind};
 use crate::text::op::format::Format;
 use crate::text::op::hooks::CustomSyntax;
@@ -301,7 +300,7 @@ impl<'a> OpParser<'a> {
         let cx = self.context();
         let mut inherent = SmallVec::<[(usize, Attribute); 2]>::new();
         let attrs = &mut self.attrs[self.current.first_attr..];
-        sort::by_key(attrs, |attr| attr.name.text(cx).as_bytes());
+        attrs.sort_by_key(|attr| attr.name.text(cx).as_bytes());
         if let Some(pair) = attrs.windows(2).find(|pair| pair[0].name == pair[1].name) {
             return Err(state.blame(self.ir, error!("has the attribute '{}' twice", pair[0].name)));
         }

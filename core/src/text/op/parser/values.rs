@@ -4,7 +4,6 @@ use super::OpParser;
 use super::scopes::Key;
 use crate::ir::{Definition, Diagnostic, Result, Type, Value};
 use crate::message;
-use crate::support::sort;
 use crate::text::Position;
 use crate::text::lexer::{Token, TokenKind};
 
@@ -243,7 +242,7 @@ impl<'a> OpParser<'a> {
     /// Reports each value that was used and never defined.
     pub(super) fn check_all_defined(&self) -> Result {
         let mut missing: Vec<_> = self.pending.iter().map(|(&key, &(_, position))| (position, key)).collect();
-        sort::by(&mut missing, Ord::cmp);
+        missing.sort_unstable();
         Diagnostic::all(missing.into_iter().map(|(position, (name, number))| {
             let suffix = if number == 0 { String::new() } else { format!("#{number}") };
             self.error_at(position, message!("use of undeclared value '{name}{suffix}'"))

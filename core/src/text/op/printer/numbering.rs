@@ -8,7 +8,6 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use crate::ir::{Analyses, Block, Ir, Op, Region, Value};
-use crate::support::sort;
 use crate::text::op::hooks::NameHints;
 
 /// Takes the names that an op suggests for its results and for the arguments of its blocks.
@@ -194,7 +193,7 @@ impl Namer<'_> {
                 starts.push((position, self.hinted(range)));
             }
         }
-        sort::by_key(&mut starts, |&(start, _)| start);
+        starts.sort_by_key(|&(start, _)| start);
         if starts.first().is_none_or(|&(start, _)| start > 0) {
             starts.insert(0, (0, self.next_number()));
         }

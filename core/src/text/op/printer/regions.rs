@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::OpPrinter;
 use crate::ir::{Block, NamedAttr, Op, Region, Value};
-use crate::support::sort;
 use crate::support::stack::deeper;
 
 /// What of a region is left out, because the op's own syntax says it or the parser supplies it.
@@ -106,7 +105,7 @@ impl OpPrinter<'_> {
         block.predecessors(ir).for_each(|block| predecessors.push(self.numbering.block(block)));
         // Uses are listed newest first.
         predecessors.reverse();
-        sort::by(&mut predecessors, Ord::cmp);
+        predecessors.sort_unstable();
         match predecessors.len() {
             0 if block.prev(ir).is_none() => {}
             0 => self.write("  // no predecessors"),
