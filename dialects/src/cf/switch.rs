@@ -106,7 +106,8 @@ impl SwitchOp {
             p.write(",");
             p.newline();
             p.write("  ");
-            p.int(&value, false);
+            // MLIR prints a case as unsigned, but can read only what fits an `i64`.
+            p.int(&value, value.width() >= 64);
             print_target(p, block, operands);
         }
         if self.case_values(ir).is_some() {

@@ -61,7 +61,12 @@ impl Contents {
             true if p.eat("uninitialized") => Some(Attribute::UNIT),
             true => {
                 let tensor = Contents::tensor_like(p.context(), ty)?;
-                Some(p.attribute_of_type(tensor)?)
+                let elements = p.attribute_of_type(tensor)?;
+                ensure!(
+                    elements != Attribute::UNIT,
+                    "needs elements or `uninitialized` as its initial value"
+                );
+                Some(elements)
             }
         };
         Ok((ty, value))

@@ -128,9 +128,10 @@ impl TransposeOp {
     fn check(self, ir: &Ir) -> Result {
         let (source, result) = (self.source(ir), self.result(ir));
         let (shape, old, new) = (shape_of(source, ir), strides_of(source, ir)?, strides_of(result, ir)?);
-        let Some(order) = self.permutation(ir).as_permutation().filter(|order| order.len() == shape.len())
+        let map = self.permutation(ir);
+        let Some(order) = map.as_permutation().filter(|order| order.len() == shape.len() && map.symbols == 0)
         else {
-            bail!("needs a permutation of {} dimensions, but got {}", shape.len(), self.permutation(ir))
+            bail!("needs a permutation of {} dimensions, but got {}", shape.len(), map)
         };
         check_same_space(source, result, ir)?;
         let permuted = |list: &[Dim]| order.iter().map(|&from| list[from]).collect::<Vec<_>>();

@@ -1,6 +1,7 @@
 //! Canonicalisation of conditions and loops.
 
-use odessa::interfaces::{Loop, Mixed, RegionBranch, RegionPoint};
+use odessa::Definition;
+use odessa::interfaces::{Mixed, RegionBranch, RegionPoint};
 use odessa::passes::Canonicalize;
 use odessa::prelude::*;
 
@@ -42,7 +43,8 @@ fn decided_switch(op: IndexSwitchOp, rw: &mut Rewriter) -> Rewrite {
 #[pattern(set = [Canonicalize, ConvertScfToCf], benefit = 2)]
 fn negated_condition(op: IfOp, rw: &mut Rewriter) -> Rewrite {
     let negation: XOrIOp = rw.producer(op.condition(rw))?;
-    let (then, otherwise) = (op.then_region(rw), op.else_region(rw));
+    let then = op.then_region(rw);
+    let otherwise = op.else_region(rw);
     let (first, second) = then.entry(rw).zip(otherwise.entry(rw)).ok_or(NoMatch)?;
     let condition = negation.lhs(rw);
     require(rw.constant_bool(negation.rhs(rw))? && condition != op.condition(rw))?;
@@ -69,21 +71,50 @@ fn for_of_at_most_one_trip(op: ForOp, rw: &mut Rewriter) -> Rewrite {
     }
 }
 
+/// The positions of the carried values that some iteration may change, given what the body yields.
+///
+/// One stays as it starts if the body yields for it that start, or another carried value with the same start that
+/// stays too. All are taken to stay until shown not to, so a chain of any length is settled at once.
+fn changing_positions(op: ForOp, yielded: &[Value], ir: &Ir) -> Vec<usize> {
+    let inits = op.init_args(ir);
+    let body = op.body(ir).entry(ir);
+    let mut followers = vec![Vec::new(); inits.len()];
+    let mut changing = Vec::new();
+    for (position, (&value, &init)) in yielded.iter().zip(inits).enumerate() {
+        match value.definition(ir) {
+            _ if value == init => {}
+            // The induction variable is the first argument.
+            Definition::Argument(block, index @ 1..) if Some(block) == body && inits[index - 1] == init => {
+                followers[index - 1].push(position);
+            }
+            _ => changing.push(position),
+        }
+    }
+    // Each position follows at most one other, so none is listed twice.
+    let mut settled = 0;
+    while let Some(&position) = changing.get(settled) {
+        changing.append(&mut followers[position]);
+        settled += 1;
+    }
+    changing.sort_unstable();
+    changing
+}
+
 /// Stops carrying the values that no iteration changes.
 #[pattern]
 fn unchanged_carried_values(op: ForOp, rw: &mut Rewriter) -> Rewrite {
     let (last, block) = op.body(rw).terminator(rw).zip(op.body(rw).entry(rw)).ok_or(NoMatch)?;
-    let changes = |at: &usize| {
-        ![op.init_args(rw)[*at], op.carried_arguments(rw)[*at]].contains(&last.operands(rw)[*at])
-    };
-    let kept: Vec<usize> = (0..op.results(rw).len()).filter(changes).collect();
+    let kept = changing_positions(op, last.operands(rw), rw);
     require(kept.len() < op.results(rw).len())?;
 
     let pick = |values: &[Value]| kept.iter().map(|&at| values[at]).collect::<Vec<_>>();
     let inits = op.init_args(rw).to_vec();
+    // From values for the kept positions to values for all.
     let widen = |values: &[Value]| {
         let mut all = inits.clone();
-        kept.iter().zip(values).for_each(|(&at, &value)| all[at] = value);
+        for (&at, &value) in kept.iter().zip(values) {
+            all[at] = value;
+        }
         all
     };
     let body = Region::new(rw);
@@ -132,7 +163,8 @@ fn trips([lower, upper, steps]: &[Vec<Mixed>; 3], ir: &Ir) -> Result<Trips, NoMa
 
 #[pattern]
 fn parallel_of_at_most_one_trip(op: ParallelOp, rw: &mut Rewriter) -> Rewrite {
-    let (first, inits) = (op.lower_bounds(rw).to_vec(), op.init_values(rw).to_vec());
+    let first = op.lower_bounds(rw).to_vec();
+    let inits = op.init_values(rw).to_vec();
     let bounds = [&first, op.upper_bounds(rw), op.steps(rw)]
         .map(|list| list.iter().map(|&value| value.into()).collect());
     let results = match trips(&bounds, rw)? {
@@ -144,7 +176,8 @@ fn parallel_of_at_most_one_trip(op: ParallelOp, rw: &mut Rewriter) -> Rewrite {
 
 #[pattern]
 fn forall_of_at_most_one_trip(op: ForallOp, rw: &mut Rewriter) -> Rewrite {
-    let (bounds, outputs) = (op.bounds(rw), op.outputs(rw).to_vec());
+    let bounds = op.bounds(rw);
+    let outputs = op.outputs(rw).to_vec();
     if let Trips::One = trips(&bounds, rw)? {
         require(outputs.is_empty())?;
         let first = bound_values(&bounds[0], rw)?;

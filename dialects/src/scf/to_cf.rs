@@ -1,10 +1,13 @@
 //! Lowering to branches. The blocks come out as MLIR lays them out.
+//!
+//! Each pattern splits the block at its op, moves the op's blocks into the gap, and turns their terminators into
+//! branches. Parallel loops first become nests of `scf.for`, which are then lowered in their turn.
 
 use odessa::interfaces::{Loop, Mixed};
 use odessa::prelude::*;
 use odessa::rewrite::{Conversion, Patterns};
 use odessa::traits::SingleBlock;
-use odessa::{Int, error};
+use odessa::{Int, OpaqueAttr, error};
 
 use super::{
     ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, ReduceOp, WhileOp,
@@ -61,6 +64,22 @@ fn may_branch(region: Region, parent: Op, ir: &Ir) -> bool {
 
 fn entry(region: Region, ir: &Ir) -> Result<Block> {
     region.entry(ir).ok_or_else(|| error!("has a region without a block"))
+}
+
+/// Copies the attributes of a loop whose values are of the llvm dialect, such as `llvm.loop_annotation`, to its back
+/// edge. That is where LLVM looks for them.
+fn annotate_back_edge(of_loop: Op, back_edge: Op, ir: &mut Ir) -> Result {
+    for attr in of_loop.discardable_attrs(ir).to_vec() {
+        let is_llvm = match attr.value.get::<OpaqueAttr>(ir) {
+            Some(opaque) => opaque.dialect.as_bytes() == b"llvm",
+            None => (attr.value.def(ir).dialect)().name == "llvm",
+        };
+        if is_llvm {
+            let name = attr.name.text(ir).as_bytes().to_vec();
+            back_edge.set_attr(ir, name, attr.value)?;
+        }
+    }
+    Ok(())
 }
 
 /// Gives `block` an argument for each result of `op`.
@@ -143,7 +162,8 @@ fn lower_for(op: ForOp, rw: &mut Rewriter) -> Rewrite {
 
     rw.set_insert_point(InsertPoint::End(body));
     let next = rw.value(AddIOp::build(counter, op.step(rw)))?;
-    rw.create(BranchOp::build(header, [&[next], last.operands(rw)].concat()))?;
+    let back_edge = rw.create(BranchOp::build(header, [&[next], last.operands(rw)].concat()))?;
+    annotate_back_edge(*op, *back_edge, rw)?;
     rw.erase(*last)?;
     rw.replace(*op, results)
 }
@@ -162,14 +182,18 @@ fn lower_while(op: WhileOp, rw: &mut Rewriter) -> Rewrite {
     if !only_forwards {
         after.move_before(rw, rest);
         rw.set_insert_point(InsertPoint::End(after));
-        rw.replace_with_new(*last, BranchOp::build(before, last.operands(rw).to_vec()))?;
+        let back_edge = rw.create(BranchOp::build(before, last.operands(rw).to_vec()))?;
+        annotate_back_edge(*op, *back_edge, rw)?;
+        rw.erase(*last)?;
     }
-    let (again, values) = (if only_forwards { before } else { after }, condition.args(rw).to_vec());
+    let again = if only_forwards { before } else { after };
+    let values = condition.args(rw).to_vec();
     rw.set_insert_point(InsertPoint::End(before));
-    rw.replace_with_new(
-        *condition,
-        CondBranchOp::build(condition.condition(rw), again, values.clone(), rest, []),
-    )?;
+    let test = rw.create(CondBranchOp::build(condition.condition(rw), again, values.clone(), rest, []))?;
+    if only_forwards {
+        annotate_back_edge(*op, *test, rw)?;
+    }
+    rw.erase(*condition)?;
     rw.replace(*op, values)
 }
 
@@ -204,7 +228,9 @@ fn replace_with_nest(
     rw: &mut Rewriter,
 ) -> Rewrite {
     let types = [vec![Type::INDEX], rw.types_of(&carried)].concat();
-    let (mut counters, mut innermost, mut results) = (Vec::new(), None::<YieldOp>, Vec::new());
+    let mut counters = Vec::new();
+    let mut innermost: Option<YieldOp> = None;
+    let mut results = Vec::new();
     for ((&lower, &upper), &step) in lower.iter().zip(upper).zip(steps) {
         let level =
             rw.create(ForOp::build(lower, upper, step, carried).body_with(types.clone(), |_, _| Ok(())))?;
