@@ -100,11 +100,22 @@ def compare(args):
 
 def record(mlir_opt):
     for file in OPS_FILES:
-        for suffix, flags in (".custom.out", []), (".generic.out", [GENERIC]):
-            done = run(mlir_opt, file.read_text(), *flags)
-            if done.returncode:
-                raise SystemExit(f"{file}\n{done.stderr}")
-            file.with_suffix(suffix).write_text(done.stdout)
+        custom = printed(mlir_opt, file, file.read_text())
+        generic = printed(mlir_opt, file, file.read_text(), GENERIC)
+        file.with_suffix(".custom.out").write_text(custom)
+        file.with_suffix(".generic.out").write_text(generic)
+        # Only where an op's own syntax drops something does its text read back as other IR.
+        reread = printed(mlir_opt, file, custom, GENERIC)
+        file.with_suffix(".reread.out").unlink(missing_ok=True)
+        if reread != generic:
+            file.with_suffix(".reread.out").write_text(reread)
+
+
+def printed(mlir_opt, file, text, *flags):
+    done = run(mlir_opt, text, *flags)
+    if done.returncode:
+        raise SystemExit(f"{file}\n{done.stderr}")
+    return done.stdout
 
 
 if __name__ == "__main__":

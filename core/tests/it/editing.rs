@@ -36,7 +36,8 @@ fn a_copy_is_equivalent_until_it_changes() {
     module.verify(&ir).unwrap();
     assert!(copy.is_equivalent(&ir, original));
 
-    let (inner, outer) = (ops_named(module, "x.e", &ir), ops_named(module, "x.a", &ir)[0].results(&ir)[0]);
+    let inner = ops_named(module, "x.e", &ir);
+    let outer = ops_named(module, "x.a", &ir)[0].results(&ir)[0];
     assert_ne!(inner[0].operands(&ir), inner[1].operands(&ir));
     inner[1].set_operand(&mut ir, 0, outer);
     assert!(!copy.is_equivalent(&ir, original));

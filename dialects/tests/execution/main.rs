@@ -45,7 +45,8 @@ const TO_LLVM: &[&str] = &[
 
 /// `program` after Odessa's `passes`.
 fn transform(program: &str, passes: &[&str]) -> String {
-    let (mut output, mut errors) = (Vec::new(), Vec::new());
+    let mut output = Vec::new();
+    let mut errors = Vec::new();
     let exit =
         run_opt(passes, Streams { input: &mut program.as_bytes(), output: &mut output, errors: &mut errors });
     assert_eq!(exit, Exit::Success, "{passes:?}: {}", String::from_utf8_lossy(&errors));

@@ -24,7 +24,8 @@ fn product(a: Polynomial, b: Polynomial) -> Polynomial {
 /// A program of random ops that prints the value of each at a point, and what it prints.
 fn program(seed: u64) -> (String, Vec<i64>) {
     let mut rng = Rng::with_seed(seed);
-    let (x, y) = (Wrapping(rng.i32(2..9)), Wrapping(rng.i32(..)));
+    let x = Wrapping(rng.i32(2..9));
+    let y = Wrapping(rng.i32(..));
     let mut known: Vec<Polynomial> = vec![[y, x, Wrapping(0), Wrapping(0), Wrapping(0)]];
     let mut text = format!(
         "{PRINT} func.func private @square(%p: {TYPE}) -> {TYPE} {{
@@ -38,8 +39,10 @@ fn program(seed: u64) -> (String, Vec<i64>) {
     );
     let mut printed = Vec::new();
     for next in 1..60 {
-        let (i, j) = (rng.usize(next.max(3) - 3..next), rng.usize(..next));
-        let (a, b) = (known[i], known[j]);
+        let i = rng.usize(next.max(3) - 3..next);
+        let j = rng.usize(..next);
+        let a = known[i];
+        let b = known[j];
         let (op, value) = match rng.u8(..9) {
             0 | 1 => {
                 let values: Vec<i32> =

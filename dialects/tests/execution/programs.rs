@@ -47,7 +47,8 @@ impl Generator {
         it.values.clear();
         it.line(format!("func.func @main() {{ %memory = memref.alloca() : {MEMORY}"));
         for slot in 0..4 {
-            let (value, slot) = (it.constant("i64"), it.number(slot, "index"));
+            let value = it.constant("i64");
+            let slot = it.number(slot, "index");
             it.line(format!("memref.store {value}, %memory[{slot}] : {MEMORY}"));
         }
         // The first function is never called.
@@ -96,7 +97,8 @@ impl Generator {
             let bits = if ty == "f32" { (value as f32).to_bits().into() } else { value.to_bits() };
             return self.define(format!("arith.constant {bits:#x} : {ty}"));
         };
-        let (least, any) = (-1_i128 << (width - 1), self.rng.i128(..));
+        let least = -1_i128 << (width - 1);
+        let any = self.rng.i128(..);
         let value = self.pick(&[0, 0, 1, 1, -1, 2, 3, -7, least, least + 1, !least, any]);
         self.number(value << (128 - width) >> (128 - width), ty)
     }
@@ -116,7 +118,8 @@ impl Generator {
             let value = self.rng.i128(0..bound);
             return self.number(value, "index");
         }
-        let (value, bound) = (self.value("i64"), self.number(bound, "index"));
+        let value = self.value("i64");
+        let bound = self.number(bound, "index");
         let value = self.define(format!("arith.index_cast {value} : i64 to index"));
         self.define(format!("arith.remui {value}, {bound} : index"))
     }
@@ -153,8 +156,8 @@ impl Generator {
             "f64" => {
                 // Which NaN an op gives is not specified.
                 let is_nan = self.define(format!("arith.cmpf uno, {value}, {value} : f64"));
-                let (bits, mark) =
-                    (self.define(format!("arith.bitcast {value} : f64 to i64")), self.number(7, "i64"));
+                let bits = self.define(format!("arith.bitcast {value} : f64 to i64"));
+                let mark = self.number(7, "i64");
                 self.define(format!("arith.select {is_nan}, {mark}, {bits} : i64"))
             }
             "i100" => {
@@ -170,7 +173,8 @@ impl Generator {
 
     fn integer_op(&mut self) {
         let (ty, width) = self.pick(&INTEGERS);
-        let (a, b) = (self.value(ty), self.value(ty));
+        let a = self.value(ty);
+        let b = self.value(ty);
         match self.rng.u8(..if width == 1 { 4 } else { 8 }) {
             0 if ty == "index" => {
                 let op =
@@ -184,12 +188,14 @@ impl Generator {
                 self.keep(format!("arith.{op} {a}, {b} : {ty}"), ty);
             }
             4 => {
-                let (op, width) = (self.pick(&["shli", "shrsi", "shrui"]), self.number(width.into(), ty));
+                let op = self.pick(&["shli", "shrsi", "shrui"]);
+                let width = self.number(width.into(), ty);
                 let amount = self.define(format!("arith.remui {b}, {width} : {ty}"));
                 self.keep(format!("arith.{op} {a}, {amount} : {ty}"), ty);
             }
             5 if width <= 64 && ty != "index" => {
-                let (op, name) = (self.pick(&["mulsi_extended", "mului_extended"]), self.name());
+                let op = self.pick(&["mulsi_extended", "mului_extended"]);
+                let name = self.name();
                 self.line(format!("{name}:2 = arith.{op} {a}, {b} : {ty}"));
                 self.values.extend([(format!("{name}#0"), ty), (format!("{name}#1"), ty)]);
             }
@@ -202,7 +208,8 @@ impl Generator {
     /// It traps if a pass moves it out of its guard.
     fn division(&mut self, a: &str, b: &str, ty: &'static str) {
         let op = self.pick(&["divsi", "divui", "remsi", "remui", "ceildivsi", "ceildivui", "floordivsi"]);
-        let (one, quotient) = (self.number(1, ty), self.name());
+        let one = self.number(1, ty);
+        let quotient = self.name();
         let above = self.define(format!("arith.addi {b}, {one} : {ty}"));
         let is_safe = self.define(format!("arith.cmpi ugt, {above}, {one} : {ty}"));
         let guarded = format!("{quotient} = arith.{op} {a}, {b} : {ty}\nscf.yield {quotient} : {ty}");
@@ -211,7 +218,8 @@ impl Generator {
 
     fn float_op(&mut self) {
         let ty = self.pick(&FLOATS);
-        let (a, b) = (self.value(ty), self.value(ty));
+        let a = self.value(ty);
+        let b = self.value(ty);
         match self.pick(&["addf", "subf", "mulf", "divf", "remf", "maximumf", "minimumf", "negf"]) {
             "negf" => self.keep(format!("arith.negf {a} : {ty}"), ty),
             op => self.keep(format!("arith.{op} {a}, {b} : {ty}"), ty),
@@ -219,8 +227,11 @@ impl Generator {
     }
 
     fn comparison_or_cast(&mut self) {
-        let ((from, from_width), (to, to_width)) = (self.pick(&INTEGERS), self.pick(&INTEGERS));
-        let (a, b, float) = (self.value(from), self.value(from), self.pick(&FLOATS));
+        let (from, from_width) = self.pick(&INTEGERS);
+        let (to, to_width) = self.pick(&INTEGERS);
+        let a = self.value(from);
+        let b = self.value(from);
+        let float = self.pick(&FLOATS);
         match self.rng.u8(..8) {
             0 | 1 => {
                 let test = self.pick(&["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]);
@@ -228,7 +239,8 @@ impl Generator {
             }
             2 => {
                 let test = self.pick(&["oeq", "one", "olt", "oge", "ord", "ueq", "une", "ule", "ugt", "uno"]);
-                let (a, b) = (self.value(float), self.value(float));
+                let a = self.value(float);
+                let b = self.value(float);
                 self.keep(format!("arith.cmpf {test}, {a}, {b} : {float}"), "i1");
             }
             3 => {
@@ -260,10 +272,12 @@ impl Generator {
 
     /// Loads one place twice, often with a store between.
     fn memory_op(&mut self) {
-        let (slot, other, value) = (self.small(4), self.small(4), self.value("i64"));
+        let slot = self.small(4);
+        let other = self.small(4);
+        let value = self.value("i64");
         self.keep(format!("memref.load %memory[{slot}] : {MEMORY}"), "i64");
-        let (store, condition) =
-            (format!("memref.store {value}, %memory[{other}] : {MEMORY}"), self.value("i1"));
+        let store = format!("memref.store {value}, %memory[{other}] : {MEMORY}");
+        let condition = self.value("i1");
         match self.rng.u8(..3) {
             0 => self.line(store),
             1 => self.line(format!("scf.if {condition} {{ {store} }}")),
@@ -292,8 +306,9 @@ impl Generator {
     }
 
     fn choice(&mut self) {
-        let (ty, result, mut condition) =
-            (self.pick(&["i1", "i32", "i64", "f64"]), self.name(), self.value("i1"));
+        let ty = self.pick(&["i1", "i32", "i64", "f64"]);
+        let result = self.name();
+        let mut condition = self.value("i1");
         if self.rng.bool() {
             let all = self.number(1, "i1");
             condition = self.define(format!("arith.xori {condition}, {all} : i1"));
@@ -307,7 +322,8 @@ impl Generator {
                     .for_each(|case| self.yielding(case.into(), &[], ty));
             }
             1 => {
-                let (early, joined) = (self.value(ty), self.name());
+                let early = self.value(ty);
+                let joined = self.name();
                 self.line(format!("{result} = scf.execute_region -> {ty} {{"));
                 self.line(format!("cf.cond_br {condition}, ^long, ^join({early} : {ty})\n^long:"));
                 let late = self.body(&[], ty);
@@ -326,7 +342,10 @@ impl Generator {
     }
 
     fn repetition(&mut self) {
-        let (from, to, start, step) = (self.small(2), self.small(5), self.value("i64"), self.rng.i128(1..3));
+        let from = self.small(2);
+        let to = self.small(5);
+        let start = self.value("i64");
+        let step = self.rng.i128(1..3);
         let step = self.number(step, "index");
         let [result, i, carried, j, other] = [(); 5].map(|()| self.name());
         match self.rng.u8(..6) {

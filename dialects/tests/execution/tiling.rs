@@ -27,11 +27,13 @@ impl Nest {
     /// The loops print their counters as the digits of one number. `%zero` is a 0 that no pass knows.
     fn written(rng: &mut Rng) -> Nest {
         let depth = rng.usize(1..=3);
-        let (mut points, mut text, mut loops) = (vec![(Vec::new(), 0)], String::new(), String::new());
+        let mut points = vec![(Vec::new(), 0)];
+        let mut text = String::new();
+        let mut loops = String::new();
         let mut body = "%n0 = arith.constant 0 : i64\n%ten = arith.constant 10 : i64\n".to_owned();
         for level in 0..depth {
-            let (count, ty) =
-                (rng.i64(0..=7).max(rng.i64(0..=5)), ["i3", "i8", "i32", "index"][rng.usize(..4)]);
+            let count = rng.i64(0..=7).max(rng.i64(0..=5));
+            let ty = ["i3", "i8", "i32", "index"][rng.usize(..4)];
             let widen = if ty == "index" { "index_castui" } else { "extui" };
             if ty == "index" && rng.bool() {
                 text += &format!("%k{level} = arith.constant {count} : index\n");
@@ -64,12 +66,14 @@ impl Nest {
         if !old.iter().all(|a| old.iter().all(|b| fits(a, b))) {
             return;
         }
-        let (first, count) = (self.handles, old.len());
+        let first = self.handles;
+        let count = old.len();
         self.handles += 2 * count;
         let sizes: Vec<i64> = old.iter().map(|_| [1, 2, 3, 4, 256][rng.usize(..5)]).collect();
         let mut new: Vec<Level> = old.iter().chain(&old).cloned().collect();
         for (at, level) in new.iter_mut().enumerate() {
-            (level.handle, level.is_written) = (first + at, false);
+            level.handle = first + at;
+            level.is_written = false;
             level.depends_on.extend(at.checked_sub(count).map(|grid| first + grid));
         }
         for (at, (replaced, size)) in old.iter().zip(&sizes).enumerate() {
@@ -81,7 +85,9 @@ impl Nest {
         let list = |levels: &[Level], prefix: &str| {
             levels.iter().map(|level| format!("{prefix}{}", level.handle)).collect::<Vec<_>>().join(", ")
         };
-        let (made, used, given) = (list(&new, "%h"), list(&old, "%h"), list(&new[..count], "%size"));
+        let made = list(&new, "%h");
+        let used = list(&old, "%h");
+        let given = list(&new[..count], "%size");
         self.text +=
             &format!("omp.tile ({made}) <- ({used}) sizes({given} : {})\n", vec!["i32"; count].join(", "));
         self.levels.splice(range.clone(), new);
@@ -96,8 +102,10 @@ impl Nest {
 
 /// A program of many nests, and what it prints.
 fn program(seed: u64) -> (String, Vec<i64>) {
-    let (mut rng, mut text, mut calls, mut printed) =
-        (Rng::with_seed(seed), PRINT.to_owned(), String::new(), vec![]);
+    let mut rng = Rng::with_seed(seed);
+    let mut text = PRINT.to_owned();
+    let mut calls = String::new();
+    let mut printed = vec![];
     for function in 0..30 {
         let mut nest = Nest::written(&mut rng);
         (0..rng.usize(..4)).for_each(|_| nest.tile(&mut rng));

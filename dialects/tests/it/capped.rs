@@ -71,8 +71,8 @@ fn sizes_that_overflow() {
     const MOST: i64 = i64::MAX;
     assert_refused(&with_attribute(&format!("dense<0> : tensor<{MOST}x{MOST}xi8>")), "elements");
     assert_refused(&with_attribute("tensor<9223372036854775808xi8>"), "error");
-    let (huge, unknown) =
-        (format!("memref<{MOST}x{MOST}x{MOST}xi8>"), "memref<1x1x1xi8, strided<[?, ?, 1], offset: ?>>");
+    let huge = format!("memref<{MOST}x{MOST}x{MOST}xi8>");
+    let unknown = "memref<1x1x1xi8, strided<[?, ?, 1], offset: ?>>";
     assert_accepted(&format!(
         "func.func @f(%m: {huge}) -> {unknown} {{
            %v = memref.subview %m[9, 9, 9] [1, 1, 1] [9, 9, 1] : {huge} to {unknown}

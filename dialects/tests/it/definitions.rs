@@ -48,9 +48,11 @@ fn renamed(text: &str) -> String {
 #[test]
 #[ignore = "needs mlir-opt-22"]
 fn with_mlir_irdl_accepts_every_op() {
-    let (cx, folder) = (Context::new(), Path::new(env!("CARGO_TARGET_TMPDIR")));
+    let cx = Context::new();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let dialects = SHIPPED.map(|name| cx.dialect(name).unwrap());
-    let (irdl, input) = (folder.join("shipped.irdl"), folder.join("prepared.mlir"));
+    let irdl = folder.join("shipped.irdl");
+    let input = folder.join("prepared.mlir");
     let declare = |dialect: &odessa::DialectDef| {
         dialect_irdl(&cx, dialect).unwrap().replacen(
             &format!("@{} {{", dialect.name),
@@ -62,8 +64,10 @@ fn with_mlir_irdl_accepts_every_op() {
         SHIPPED.iter().fold(text, |text, name| text.replace(&format!("@{name}::"), &format!("@our_{name}::")))
     };
     std::fs::write(&irdl, references(dialects.map(declare).concat())).unwrap();
-    let (mut parsing, mut printing) = (ParseOptions::default(), PrintOptions::default());
-    (parsing.allow_unregistered, printing.generic) = (true, true);
+    let mut parsing = ParseOptions::default();
+    let mut printing = PrintOptions::default();
+    parsing.allow_unregistered = true;
+    printing.generic = true;
     for name in SHIPPED {
         for part in Source::read(&cx, format!("tests/mlir/{name}/ops.mlir")).unwrap().split("// -----") {
             let mut ir = Ir::new(&cx);

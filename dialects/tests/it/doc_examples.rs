@@ -5,7 +5,8 @@ use odessa::{Context, Ir, OpDef};
 
 /// The names of the ops in `text`, or its errors.
 fn parse(cx: &Context, text: &str) -> Result<Vec<String>, String> {
-    let (mut ir, mut options) = (Ir::new(cx), ParseOptions::default());
+    let mut ir = Ir::new(cx);
+    let mut options = ParseOptions::default();
     options.allow_unregistered = true;
     let parsed =
         ir.parse_source(&Source::new("example", text), &options).map_err(|error| error.to_string())?;

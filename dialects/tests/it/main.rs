@@ -2,15 +2,16 @@
 
 use odessa_dialects as _;
 
+mod canonicalize;
 #[cfg(target_os = "linux")]
 mod capped;
 mod definitions;
 mod doc_examples;
+mod loop_mapping;
 mod round_trips;
+mod tutorial;
 
 #[test]
 fn mlir_files() {
     odessa::tools::test_mlir_folder("tests/mlir");
 }
-mod loop_mapping;
-mod tutorial;

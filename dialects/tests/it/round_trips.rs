@@ -23,7 +23,8 @@ fn read(dialect: &str, suffix: &str) -> String {
 }
 
 fn opt(flag: &str, input: &str) -> String {
-    let (mut output, mut errors) = (Vec::new(), Vec::new());
+    let mut output = Vec::new();
+    let mut errors = Vec::new();
     let streams = Streams { input: &mut input.as_bytes(), output: &mut output, errors: &mut errors };
     let exit = run_opt(["--split-input-file", "--allow-unregistered-dialect", flag], streams);
     assert!(exit == Exit::Success && errors.is_empty(), "{}", String::from_utf8_lossy(&errors));
@@ -35,21 +36,24 @@ fn every_syntax_prints_as_mlir_does() {
     for (dialect, _) in OP_COUNTS {
         let [written, custom, generic] =
             ["mlir", "custom.out", "generic.out"].map(|suffix| read(dialect, suffix));
-        for input in [&written, &custom, &generic] {
-            for (flag, expected) in [("-", &custom), ("--mlir-print-op-generic", &generic)] {
-                // MLIR's own syntax drops what changes nothing, such as `nontemporal = false`.
-                if *input == custom && *expected == generic {
-                    continue;
-                }
-                let printed = opt(flag, input);
-                printed
-                    .lines()
-                    .zip(expected.lines())
-                    .for_each(|(printed, expected)| assert_eq!(printed, expected));
-                assert_eq!(printed.len(), expected.len(), "{dialect}");
-            }
+        // An op's own syntax may drop what changes nothing, such as `nontemporal = false`. Where it does, there is a
+        // record of what MLIR reads back from it.
+        let is_lossy = std::fs::exists(format!("tests/mlir/{dialect}/ops.reread.out")).unwrap();
+        let reread = if is_lossy { read(dialect, "reread.out") } else { generic.clone() };
+        for (input, as_generic) in [(&written, &generic), (&custom, &reread), (&generic, &generic)] {
+            assert_same_text(&opt("-", input), &custom, dialect);
+            assert_same_text(&opt("--mlir-print-op-generic", input), as_generic, dialect);
         }
     }
+}
+
+/// Shows the first line that differs, rather than two whole files.
+#[track_caller]
+fn assert_same_text(printed: &str, expected: &str, dialect: &str) {
+    for (printed, expected) in printed.lines().zip(expected.lines()) {
+        assert_eq!(printed, expected, "{dialect}");
+    }
+    assert_eq!(printed.len(), expected.len(), "{dialect}");
 }
 
 #[test]

@@ -140,3 +140,25 @@ impl<T: Indexed> UseLists<T> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Op, Span, UseLists};
+    use crate::ir::Value;
+    use crate::ir::handle::Owner;
+
+    #[test]
+    fn lists_that_grow_in_turns_take_linear_room() {
+        let value = Value::at(0, Owner::ANY);
+        let mut lists = UseLists::default();
+        lists.add_target();
+        let mut spans = [Span::default(); 2];
+        for len in 1..=300 {
+            for (user, span) in spans.iter_mut().enumerate() {
+                *span = lists.replace(Op::at(user, Owner::ANY), *span, &vec![value; len]);
+            }
+        }
+        assert_eq!(lists.uses(value).count(), 600);
+        assert!(lists.links.len() <= 4 * 600, "{} slots", lists.links.len());
+    }
+}

@@ -118,3 +118,38 @@ impl<T> std::ops::IndexMut<Span> for Pool<T> {
         &mut self.entries[span.range()]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Pool, Span};
+
+    #[test]
+    fn lists_that_change_in_turns_keep_their_entries_in_linear_room() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut pool = Pool::default();
+        let mut lists = vec![(Span::default(), Vec::new()); 3];
+        for step in 0..6000 {
+            let owner = step % lists.len();
+            let (span, expected) = &mut lists[owner];
+            let start = random.usize(..=expected.len());
+            let range = start..expected.len().min(start + random.usize(..2));
+            let items = vec![step; random.usize(..4)];
+            *span = pool.splice(owner, *span, range.clone(), &items);
+            expected.splice(range, items);
+            assert!(lists.iter().all(|(span, expected)| pool[*span] == **expected));
+        }
+        let held: usize = lists.iter().map(|(_, list)| list.len()).sum();
+        assert!(pool.entries.len() <= 5 * held, "{} slots for {held} entries", pool.entries.len());
+    }
+
+    #[test]
+    fn an_emptied_list_keeps_its_room() {
+        let mut pool = Pool::default();
+        let mut spans = [pool.add(&[0; 10]), pool.add(&[1; 10])];
+        for owner in [0, 1].repeat(50) {
+            let emptied = pool.splice(owner, spans[owner], 0..10, &[]);
+            spans[owner] = pool.splice(owner, emptied, 0..0, &[owner; 10]);
+        }
+        assert_eq!(pool.entries, [[0; 10], [1; 10]].concat());
+    }
+}

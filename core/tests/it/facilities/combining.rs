@@ -1,3 +1,5 @@
+//! Parallel combining, on a dialect that the library knows nothing of.
+
 use odessa::interfaces::{InParallel, ParallelCombining};
 use odessa::prelude::*;
 use odessa::traits::NoTerminator;

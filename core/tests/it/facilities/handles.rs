@@ -1,3 +1,5 @@
+//! Linear handles, on a dialect that the library knows nothing of.
+
 use odessa::interfaces::{EffectKind, Resource};
 use odessa::prelude::*;
 use odessa::traits::NoTerminator;

@@ -1,3 +1,5 @@
+//! Region control flow, on a dialect that the library knows nothing of.
+
 use odessa::interfaces::{Branch, RegionBranch, RegionPoint, RegionTerminator};
 use odessa::prelude::*;
 use odessa::traits::{ExitsEarly, NeverContinues};

@@ -1,3 +1,5 @@
+//! The dominator tree of random graphs agrees with the definition of dominance.
+
 use odessa::analysis::DominatorTree;
 use odessa::prelude::*;
 
@@ -5,7 +7,8 @@ use super::{for_seeds, some};
 
 /// Which blocks can be reached from the first without passing `avoided`.
 fn reachable(edges: &[Vec<usize>], avoided: Option<usize>) -> Vec<bool> {
-    let (mut seen, mut pending) = (vec![false; edges.len()], vec![0]);
+    let mut seen = vec![false; edges.len()];
+    let mut pending = vec![0];
     while let Some(block) = pending.pop() {
         if Some(block) != avoided && !std::mem::replace(&mut seen[block], true) {
             pending.extend(&edges[block]);
@@ -28,7 +31,8 @@ fn a_block_dominates_those_that_no_path_reaches_without_it() {
                 OpState::unregistered(&cx, "x.br").unwrap().successors(targets.iter().map(|&to| blocks[to]));
             Builder::new(&mut ir, InsertPoint::End(block)).create(branch).unwrap();
         }
-        let (tree, live) = (DominatorTree::new(region, &ir), reachable(&edges, None));
+        let tree = DominatorTree::new(region, &ir);
+        let live = reachable(&edges, None);
         for a in 0..count {
             assert_eq!(tree.is_reachable(blocks[a]), live[a]);
             let without = reachable(&edges, Some(a));

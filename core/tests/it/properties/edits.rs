@@ -1,3 +1,5 @@
+//! Random edits leave the IR equal to a model of plain lists.
+
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
@@ -51,7 +53,8 @@ impl Model {
     }
 
     fn edit(&mut self, rng: &mut Rng, ir: &mut Ir) -> Result {
-        let (node, ops) = (self.random_node(rng), self.nodes.keys().copied().collect::<Vec<_>>());
+        let node = self.random_node(rng);
+        let ops = self.nodes.keys().copied().collect::<Vec<_>>();
         let [many, lists @ .., maybe] = &node[..] else { unreachable!() };
         let op = rng.choice(ops).and_then(|op| op.cast::<NodeOp>(ir));
         match (rng.u8(..8), op) {
@@ -68,7 +71,8 @@ impl Model {
                 self.blocks[block].1.insert(at, op);
             }
             (2, Some(op)) => {
-                let (old, new) = (op.result(ir), pick(rng, &self.values));
+                let old = op.result(ir);
+                let new = pick(rng, &self.values);
                 old.replace_uses(ir, new);
                 self.nodes
                     .values_mut()
@@ -105,8 +109,8 @@ impl Model {
             self.values.iter().map(|&value| (value, Vec::new())).collect();
         for (&op, node) in &self.nodes {
             let typed = op.cast::<NodeOp>(ir).unwrap();
-            let (lists, maybe) =
-                (typed.lists(ir).map(<[_]>::to_vec).collect(), Vec::from_iter(typed.maybe(ir)));
+            let lists = typed.lists(ir).map(<[_]>::to_vec).collect();
+            let maybe = Vec::from_iter(typed.maybe(ir));
             assert_eq!([vec![typed.many(ir).to_vec()], lists, vec![maybe]].concat(), *node);
             node.concat()
                 .iter()

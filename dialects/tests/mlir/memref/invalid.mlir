@@ -388,3 +388,24 @@ func.func @f(%m: memref<2x?xf32, strided<[?, 1]>>) {
   %0 = memref.transpose %m (i, j) -> (i, j) : memref<2x?xf32, strided<[?, 1]>> to memref<2x?xf32>
   return
 }
+
+// -----
+
+// expected-error @+1 {{needs elements or `uninitialized` as its initial value}}
+memref.global @g : memref<2xf32> = unit
+
+// -----
+
+func.func @symbol_in_the_permutation(%m: memref<2x3xf32>) {
+  // expected-error @+1 {{needs a permutation of 2 dimensions}}
+  %t = memref.transpose %m (i, j)[s] -> (j, i) : memref<2x3xf32> to memref<3x2xf32, strided<[1, 3]>>
+  return
+}
+
+// -----
+
+func.func @spare_symbol_in_the_result(%m: memref<2x3xf32>) {
+  // expected-error @+1 {{but its result is}}
+  %t = memref.transpose %m (i, j) -> (j, i) : memref<2x3xf32> to memref<3x2xf32, affine_map<(i, j)[s] -> (i + j * 3)>>
+  return
+}

@@ -1,0 +1,24 @@
+// RUN: opt %s --allow-unregistered-dialect --convert-scf-to-cf | FileCheck %s
+
+// CHECK-LABEL: @annotated
+func.func @annotated(%n: index, %c: i1) {
+  // CHECK: arith.addi
+  // CHECK-NEXT: cf.br ^bb1(%2 : index) {any.name = #llvm.loop_annotation<a>}
+  scf.for %i = %n to %n step %n {
+  } {any.name = #llvm.loop_annotation<a>, llvm.plain = 1, other = #x.y}
+  // CHECK: cf.cond_br %arg1, ^bb4, ^bb5 {llvm.loop_annotation = #llvm.loop_annotation<b>}
+  scf.while : () -> () {
+    scf.condition(%c)
+  } do {
+    scf.yield
+  } attributes {llvm.loop_annotation = #llvm.loop_annotation<b>}
+  // CHECK: "x.work"
+  // CHECK-NEXT: cf.br ^bb6 {llvm.loop_annotation = #llvm.loop_annotation<c>}
+  scf.while : () -> () {
+    scf.condition(%c)
+  } do {
+    "x.work"() : () -> ()
+    scf.yield
+  } attributes {llvm.loop_annotation = #llvm.loop_annotation<c>}
+  return
+}
