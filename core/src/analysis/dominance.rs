@@ -1,4 +1,10 @@
 //! Dominance between blocks, ops and values.
+//!
+//! Each region has a tree of its own, after Lengauer and Tarjan, "A Fast Algorithm for Finding Dominators in a
+//! Flowgraph" (1979). A subtree is a range in a pre-order of the tree, so a query is two comparisons. Nothing recurses,
+//! since a region may be a chain of a million blocks.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -10,16 +16,20 @@ const NONE: u32 = u32::MAX;
 pub struct DominatorTree {
     /// A block's number in a depth-first walk from the entry.
     numbers: SideTable<Block, u32>,
+    /// By number, as are the fields below.
     blocks: Vec<Block>,
+    /// The number of the immediate dominator.
     parents: Vec<u32>,
-    /// By number: the place in a pre-order of the tree, and the size of the subtree.
-    spans: Vec<(u32, u32)>,
+    /// The places of the block and of all that it dominates, in a pre-order of the tree.
+    subtrees: Vec<Range<u32>>,
 }
 
 impl DominatorTree {
     /// Computes it in near-linear time, by the method of Lengauer and Tarjan with path compression.
     pub fn new(region: Region, ir: &Ir) -> DominatorTree {
-        let (mut numbers, mut blocks, mut walk_parents) = (SideTable::default(), Vec::new(), Vec::new());
+        let mut numbers = SideTable::default();
+        let mut blocks = Vec::new();
+        let mut walk_parents = Vec::new();
         let mut pending: Vec<(Block, u32)> = region.entry(ir).map(|entry| (entry, 0)).into_iter().collect();
         while let Some((block, parent)) = pending.pop() {
             let number = blocks.len() as u32;
@@ -32,18 +42,8 @@ impl DominatorTree {
         }
         let predecessors = |at: usize| blocks[at].predecessors(ir).filter_map(|block| numbers.get(block));
         let parents = immediate_dominators(&walk_parents, predecessors);
-
-        let mut spans = vec![(0, 1); blocks.len()];
-        for at in (1..blocks.len()).rev() {
-            spans[parents[at] as usize].1 += spans[at].1;
-        }
-        let mut next_free = vec![1; blocks.len()];
-        for at in 1..blocks.len() {
-            let start = next_free[parents[at] as usize];
-            next_free[parents[at] as usize] += spans[at].1;
-            (spans[at].0, next_free[at]) = (start, start + 1);
-        }
-        DominatorTree { numbers, blocks, parents, spans }
+        let subtrees = subtrees(&parents);
+        DominatorTree { numbers, blocks, parents, subtrees }
     }
 
     /// Whether some path leads from the entry to `block`.
@@ -54,10 +54,8 @@ impl DominatorTree {
     /// Whether every path from the entry to `b` passes `a`; so also where there is no such path.
     pub fn dominates(&self, a: Block, b: Block) -> bool {
         let Some(b) = self.numbers.get(b) else { return true };
-        self.numbers.get(a).is_some_and(|a| {
-            let (start, size) = self.spans[a as usize];
-            (start..start + size).contains(&self.spans[b as usize].0)
-        })
+        let Some(a) = self.numbers.get(a) else { return false };
+        self.subtrees[a as usize].contains(&self.subtrees[b as usize].start)
     }
 
     /// The closest other block that dominates `block`.
@@ -69,11 +67,29 @@ impl DominatorTree {
     /// The reachable blocks, each followed at once by all that it dominates.
     pub fn pre_order(&self) -> Vec<Block> {
         let mut order = self.blocks.clone();
-        for (&block, &(place, _)) in self.blocks.iter().zip(&self.spans) {
-            order[place as usize] = block;
+        for (&block, subtree) in self.blocks.iter().zip(&self.subtrees) {
+            order[subtree.start as usize] = block;
         }
         order
     }
+}
+
+/// The range of each vertex's subtree in a pre-order. A parent has a lower number than its children.
+fn subtrees(parents: &[u32]) -> Vec<Range<u32>> {
+    let mut sizes = vec![1; parents.len()];
+    for vertex in (1..parents.len()).rev() {
+        sizes[parents[vertex] as usize] += sizes[vertex];
+    }
+    let mut starts = vec![0; parents.len()];
+    // For each vertex, where its next child starts.
+    let mut next_free = vec![1; parents.len()];
+    for vertex in 1..parents.len() {
+        let parent = parents[vertex] as usize;
+        starts[vertex] = next_free[parent];
+        next_free[parent] += sizes[vertex];
+        next_free[vertex] = starts[vertex] + 1;
+    }
+    starts.into_iter().zip(sizes).map(|(start, size)| start..start + size).collect()
 }
 
 /// Vertices are numbered by a depth-first walk, in which each has the parent `walk_parents[v]`.
@@ -84,10 +100,12 @@ fn immediate_dominators<P: Iterator<Item = u32>>(
     let count = walk_parents.len();
     let mut forest =
         Forest { ancestor: vec![NONE; count], best: (0..count as u32).collect(), path: Vec::new() };
+    // The semidominator: the least vertex from which a path leads here through greater vertices alone.
     let mut semi: Vec<u32> = (0..count as u32).collect();
     let mut dominator = vec![0; count];
     // By vertex, a linked list of those whose semidominator it is.
-    let (mut bucket, mut next_in_bucket) = (vec![NONE; count], vec![NONE; count]);
+    let mut bucket = vec![NONE; count];
+    let mut next_in_bucket = vec![NONE; count];
     for vertex in (1..count).rev() {
         for predecessor in predecessors(vertex) {
             semi[vertex] = semi[vertex].min(semi[forest.lowest(predecessor, &semi)]);
@@ -103,6 +121,7 @@ fn immediate_dominators<P: Iterator<Item = u32>>(
             waiting = next_in_bucket[waiting as usize];
         }
     }
+    // Where it is not the semidominator, a vertex has the dominator of the one that was noted for it.
     for vertex in 1..count {
         if dominator[vertex] != semi[vertex] {
             dominator[vertex] = dominator[dominator[vertex] as usize];
@@ -111,9 +130,12 @@ fn immediate_dominators<P: Iterator<Item = u32>>(
     dominator
 }
 
+/// The part of the depth-first tree that has been processed, with compressed paths: the paper's `link` and `eval`.
 struct Forest {
     ancestor: Vec<u32>,
+    /// The vertex of least semidominator on the path that the link to `ancestor` stands for.
     best: Vec<u32>,
+    /// A buffer, in place of recursion.
     path: Vec<usize>,
 }
 

@@ -1,4 +1,6 @@
 //! Finding symbols by name.
+//!
+//! A table is hashed when it is first asked, and holds no copy of the names: those are read from the ops.
 
 use std::hash::BuildHasher;
 
@@ -44,10 +46,14 @@ impl Analyses {
 
     /// The symbol that `reference` names, starting in the table nearest to `from`.
     pub fn resolve(&mut self, from: Op, reference: &SymbolRefAttr, ir: &Ir) -> Option<Op> {
-        let mut path = std::iter::once(&reference.root).chain(&reference.nested);
-        path.try_fold(from.symbol_table(ir)?, |table, &name| {
-            table.has::<SymbolTable>(ir).then(|| self.get::<Symbols>(table, ir).get(name.text(ir), ir))?
-        })
+        let mut found = from.symbol_table(ir)?;
+        for &name in std::iter::once(&reference.root).chain(&reference.nested) {
+            if !found.has::<SymbolTable>(ir) {
+                return None;
+            }
+            found = self.get::<Symbols>(found, ir).get(name.text(ir), ir)?;
+        }
+        Some(found)
     }
 }
 

@@ -31,11 +31,14 @@ pub trait Branch {
     }
 }
 
+/// Up to this many successors are asked one by one, which needs no allocation.
+const FEW_SUCCESSORS: usize = 4;
+
 impl Dyn<dyn Branch> {
     /// Each successor's index, with what it is passed. It takes linear time, and no allocation for a few.
     pub(crate) fn passed(self, ir: &Ir) -> impl Iterator<Item = (usize, &[Value])> {
         let count = self.successors(ir).len();
-        let all = if count > 4 { self.all_successor_operands(ir) } else { Vec::new() };
+        let all = if count > FEW_SUCCESSORS { self.all_successor_operands(ir) } else { Vec::new() };
         (0..count).map(move |index| {
             (index, all.get(index).copied().unwrap_or_else(|| self.successor_operands(ir, index)))
         })
@@ -44,15 +47,18 @@ impl Dyn<dyn Branch> {
 
 fn verify_branch(branch: Dyn<dyn Branch>, ir: &Ir) -> Result {
     for (index, values) in branch.passed(ir) {
-        let (successor, produced) = (branch.successors(ir)[index], branch.produced_arguments(ir, index));
-        let (passed, arguments) = (values.len() + produced, successor.arguments(ir));
+        let successor = branch.successors(ir)[index];
+        let produced = branch.produced_arguments(ir, index);
+        let passed = values.len() + produced;
+        let arguments = successor.arguments(ir);
         ensure!(
             passed == arguments.len(),
             "passes {passed} values to successor #{index}, which takes {}",
             arguments.len()
         );
         for (position, (value, argument)) in values.iter().zip(&arguments[produced..]).enumerate() {
-            let (from, to) = (value.ty(ir), argument.ty(ir));
+            let from = value.ty(ir);
+            let to = argument.ty(ir);
             ensure!(
                 branch.can_pass(ir, from, to),
                 "passes {from} to argument #{} of successor #{index}, which has type {to}",

@@ -1,4 +1,7 @@
 //! Side effects and speculation: what decides whether an op may be removed, merged or moved.
+//!
+//! An op that says nothing may do anything. It says something by a trait, by a mark on a field, or by an interface,
+//! and its effects are then all of those together.
 
 use smallvec::SmallVec;
 

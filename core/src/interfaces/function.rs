@@ -54,21 +54,14 @@ fn dictionary_at<'a>(op: Op, list: &str, index: usize, ir: &'a Ir) -> Option<&'a
 }
 
 fn verify_function(function: Dyn<dyn Function>, ir: &Ir) -> Result {
-    let (op, inputs) = (*function, function.inputs(ir));
-    verify_attr_list(
-        op,
-        ("arg_attrs", "argument"),
-        || inputs.len(),
-        ir,
-        |owner, index, attr| owner.verify_argument_attribute(op, index, attr, ir),
-    )?;
-    verify_attr_list(
-        op,
-        ("res_attrs", "result"),
-        || function.outputs(ir).len(),
-        ir,
-        |owner, index, attr| owner.verify_result_attribute(op, index, attr, ir),
-    )?;
+    let op = *function;
+    let inputs = function.inputs(ir);
+    verify_attr_list(op, "arg_attrs", "argument", inputs.len(), ir, |owner, index, attr| {
+        owner.verify_argument_attribute(op, index, attr, ir)
+    })?;
+    verify_attr_list(op, "res_attrs", "result", function.outputs(ir).len(), ir, |owner, index, attr| {
+        owner.verify_result_attribute(op, index, attr, ir)
+    })?;
     let Some(entry) = op.regions(ir).first().and_then(|body| body.entry(ir)) else { return Ok(()) };
     ensure!(
         entry.argument_types(ir).eq(inputs.iter().copied()),
@@ -78,17 +71,18 @@ fn verify_function(function: Dyn<dyn Function>, ir: &Ir) -> Result {
     Ok(())
 }
 
+/// Checks the attribute `list`, which has a dictionary for each of `count` arguments or results.
 fn verify_attr_list(
     op: Op,
-    (list, what): (&str, &str),
-    count: impl Fn() -> usize,
+    list: &str,
+    what: &str,
+    count: usize,
     ir: &Ir,
     ask_dialect: impl Fn(&dyn VerifyAttribute, usize, NamedAttr) -> Result,
 ) -> Result {
     let Some(found) = op.attr(ir, list).and_then(|attr| attr.as_array(ir)).map(<[_]>::len) else {
         return Ok(());
     };
-    let count = count();
     ensure!(found == count, "'{list}' must have one element for each {what}: {count}, not {found}");
     for index in 0..count {
         let Some(attrs) = dictionary_at(op, list, index, ir) else {

@@ -1,4 +1,7 @@
 //! Linear handles: values that are allocated once, defined once and consumed at most once.
+//!
+//! Fields declare their roles. The op that allocates a handle checks its whole life, by its uses; an op that takes one
+//! checks only that it comes straight from such an op. Both read other ops, so they run in the verifier's last stage.
 
 use rustc_hash::FxHashMap;
 
@@ -45,11 +48,13 @@ fn role_at(
     ir: &Ir,
 ) -> Option<HandleRole> {
     let mut end = 0;
-    let holder = fields.iter().enumerate().find(|&(field, _)| {
-        end += op.field_values(ir, kind(field)).len();
-        index < end
-    });
-    HandleRole::of(holder?.1)
+    for (position, field) in fields.iter().enumerate() {
+        end += op.field_values(ir, kind(position)).len();
+        if index < end {
+            return HandleRole::of(field);
+        }
+    }
+    None
 }
 
 impl Use {
@@ -95,7 +100,9 @@ pub(crate) fn verify_handles(op: Op, ir: &Ir, analyses: &mut Analyses) -> Result
 
 fn verify_life(allocator: Op, handle: Value, ir: &Ir, analyses: &mut Analyses) -> Result {
     let Some(origin) = handle.handle_origin(ir) else { return Ok(()) };
-    let (mut definers, mut consumers, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    let mut definers = Vec::new();
+    let mut consumers = Vec::new();
+    let mut others = Vec::new();
     for each in handle.uses(ir) {
         match each.handle_role(ir) {
             Some(HandleRole::Defines) => definers.push(each.op),
@@ -145,7 +152,9 @@ impl Analysis for BlockOrder {
 /// Whether `a` starts before `b` in the text.
 fn comes_first(a: Op, b: Op, ir: &Ir, analyses: &mut Analyses) -> bool {
     let path = |op: Op| std::iter::once(op).chain(op.ancestors(ir)).collect::<Vec<_>>();
-    let (path_a, path_b) = (path(a), path(b));
+    let path_a = path(a);
+    let path_b = path(b);
+    // From the root inwards, the first two ops that differ have one parent.
     let Some((a, b)) = path_a.iter().rev().zip(path_b.iter().rev()).find(|(a, b)| a != b) else {
         return path_a.len() < path_b.len();
     };

@@ -55,7 +55,8 @@ fn verify_loop(op: Dyn<dyn Loop>, ir: &Ir) -> Result {
             values.len()
         );
         for (index, (value, argument)) in values.iter().zip(carried).enumerate() {
-            let (found, expected) = (value.ty(ir), argument.ty(ir));
+            let found = value.ty(ir);
+            let expected = argument.ty(ir);
             ensure!(
                 found == expected,
                 "carries {expected} at position {index}, but the {what} there is {found}"

@@ -1,5 +1,7 @@
 //! How the iterations of a parallel loop combine what they compute.
 
+use rustc_hash::FxHashSet;
+
 use crate::ir::{Dyn, Ir, Op, Result, Value};
 use crate::traits::Terminator;
 use crate::{error, interface, message};
@@ -40,7 +42,7 @@ impl Dyn<dyn InParallel> {
     /// lost.
     pub fn verify_combining_ops(self, ir: &Ir) -> Result {
         self.verify_only_combining_ops(ir)?;
-        let shared = self.shared_outputs(ir);
+        let shared: FxHashSet<&Value> = self.shared_outputs(ir).iter().collect();
         for op in self.children(ir) {
             let Some(combining) = op.interface::<dyn ParallelCombining>(ir) else { continue };
             if let Some(stray) =

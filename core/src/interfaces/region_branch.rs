@@ -1,4 +1,7 @@
 //! Control flow into, between and out of the regions of an op.
+//!
+//! The op says where control may go and what receives values there, and its terminators say what they forward. From
+//! both come its [`Edge`]s, which are all that the verifier and the analyses look at.
 
 use super::Branch;
 use crate::ir::{Attribute, Context, Diagnostic, Dyn, Ir, Op, Region, Result, Type, Value};
@@ -156,7 +159,8 @@ fn verify_edge(op: Dyn<dyn RegionBranch>, edge: &Edge<'_>, ir: &Ir) -> Result {
         RegionPoint::Parent => "its results".to_owned(),
         RegionPoint::Region(region) => format!("region #{}", region.position(ir)),
     };
-    let (sent, expected) = (ir.types_of(edge.values), ir.types_of(edge.receivers));
+    let sent = ir.types_of(edge.values);
+    let expected = ir.types_of(edge.receivers);
     let error =
         Diagnostic::error(message!("forwards {sent} from {from} to {to}, where {expected} is expected"));
     Err(if edge.source == *op {

@@ -97,8 +97,9 @@ impl Slice {
 }
 
 fn verify_slice(slice: Slice, ir: &Ir) -> Result {
-    let (offsets, sizes, strides) =
-        (slice.static_offsets(ir), slice.static_sizes(ir), slice.static_strides(ir));
+    let offsets = slice.static_offsets(ir);
+    let sizes = slice.static_sizes(ir);
+    let strides = slice.static_strides(ir);
     Mixed::verify("offsets", &offsets, slice.offsets(ir))?;
     Mixed::verify("sizes", &sizes, slice.sizes(ir))?;
     Mixed::verify("strides", &strides, slice.strides(ir))?;

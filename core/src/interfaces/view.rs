@@ -23,7 +23,8 @@ fn verify_destinations(op: Dyn<dyn DestinationStyle>, ir: &Ir) -> Result {
         bail!("writes into tensors or memrefs, but has a destination of type {other}");
     }
     let is_tensor = |ty: &Type| ty.is_tensor(ir);
-    let (destinations, results) = (types.filter(is_tensor), op.result_types(ir).filter(is_tensor));
+    let destinations = types.filter(is_tensor);
+    let results = op.result_types(ir).filter(is_tensor);
     ensure!(
         destinations.clone().eq(results.clone()),
         "must give a result for each tensor destination, of its type: {}, but got {}",

@@ -1,4 +1,15 @@
 //! Source locations.
+//!
+//! Nearly every op has a location of its own, so interning each would cost a hash and an allocation per op. A point in
+//! a file is therefore packed into the 64 bits of its handle, if it fits:
+//!
+//! ```text
+//!  63  62       40 39      14 13       0
+//! | 1 | file's name |   line   |  column  |   a point in a file
+//! | 0 |  2 + the index of an attribute    |   any other location; 1 is `unknown`
+//! ```
+//!
+//! What can be packed always is, so that equal locations have equal handles.
 
 use std::borrow::Cow;
 use std::num::NonZeroU64;
@@ -91,11 +102,13 @@ impl Location {
     /// those of fused ones with the same metadata; without metadata, a single place stands for itself.
     pub fn new(cx: &Context, kind: LocationKind) -> Location {
         let kind = match kind {
-            LocationKind::Fused { locations, metadata } => match (flatten(cx, locations, metadata), metadata)
-            {
-                (locations, None) if locations.len() == 1 => return locations[0],
-                (locations, _) => LocationKind::Fused { locations, metadata },
-            },
+            LocationKind::Fused { locations, metadata } => {
+                let locations = flatten(cx, locations, metadata);
+                if locations.len() == 1 && metadata.is_none() {
+                    return locations[0];
+                }
+                LocationKind::Fused { locations, metadata }
+            }
             kind => kind,
         };
         Location::without_attribute(&kind)
@@ -130,7 +143,8 @@ impl Location {
         if self.bits.get() & PACKED != 0 {
             let field = |shift: u32, width: u32| (self.bits.get() >> shift & ((1 << width) - 1)) as u32;
             let file = Name::at(field(COLUMN_BITS + LINE_BITS, FILE_BITS) as usize, self.owner);
-            let (line, column) = (field(COLUMN_BITS, LINE_BITS), field(0, COLUMN_BITS));
+            let line = field(COLUMN_BITS, LINE_BITS);
+            let column = field(0, COLUMN_BITS);
             return Cow::Owned(LocationKind::File(FileRange {
                 file,
                 line,
@@ -145,7 +159,8 @@ impl Location {
 
     /// The first place in a file that it holds; of a call site, the callee's comes first.
     pub fn file_range(self, cx: &Context) -> Option<FileRange> {
-        let (mut pending, mut seen) = (vec![self], FxHashSet::default());
+        let mut pending = vec![self];
+        let mut seen = FxHashSet::default();
         while let Some(next) = pending.pop() {
             match &*next.kind(cx) {
                 LocationKind::File(range) => return Some(*range),
@@ -205,7 +220,8 @@ impl Location {
 }
 
 fn flatten(cx: &Context, locations: Vec<Location>, metadata: Option<Attribute>) -> Vec<Location> {
-    let (mut flat, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut flat = Vec::new();
+    let mut seen = FxHashSet::default();
     for location in locations {
         match &*location.kind(cx) {
             LocationKind::Unknown => {}

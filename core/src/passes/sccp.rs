@@ -176,7 +176,7 @@ impl Solver {
             [only] if op.has::<ConstantLike>(ir) => only.constant(ir).map(Into::into),
             _ => fold_with_traits(op, ir, constants),
         };
-        let (Some(folded), Some(dialect)) = (folded, op.dialect(ir)) else {
+        let Some((folded, dialect)) = folded.zip(op.dialect(ir)) else {
             return self.give_up(results, ir);
         };
         // The position is tried first, which spares a wide cast a search for each result.

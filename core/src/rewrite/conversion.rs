@@ -192,7 +192,8 @@ impl<'a> Conversion<'a> {
         let Some(materialize) = &types.materialize else { return Ok(()) };
         casts.retain(|cast| !cast.is_erased(ir));
         for cast in casts {
-            let (&[input], &[output]) = (cast.inputs(ir), cast.outputs(ir)) else { continue };
+            let &[input] = cast.inputs(ir) else { continue };
+            let &[output] = cast.outputs(ir) else { continue };
             let ty = output.ty(ir);
             if let Some(value) = materialize(&mut Rewriter::before(*cast, ir), input, ty) {
                 cast.replace_with(ir, &[value])?;

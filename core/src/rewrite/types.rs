@@ -54,13 +54,22 @@ impl<'a> TypeConverter<'a> {
         if let Some(&known) = self.converted.borrow().get(&ty) {
             return Ok(known);
         }
+        // The callback of `replace` can't fail, so an error waits here.
         let mut failure = None;
         let converted = ty.replace(cx, |part| {
             let Nested::Type(part) = part else { return None };
-            let outcome = self.rules.iter().find_map(|rule| rule(cx, part))?;
-            Some(outcome.map_err(|error| failure = Some(error)).unwrap_or(part).into())
+            match self.rules.iter().find_map(|rule| rule(cx, part))? {
+                Ok(new) => Some(new.into()),
+                Err(error) => {
+                    failure = Some(error);
+                    Some(part.into())
+                }
+            }
         });
-        let converted = failure.map_or(converted, Err)?;
+        if let Some(error) = failure {
+            return Err(error);
+        }
+        let converted = converted?;
         self.converted.borrow_mut().insert(ty, converted);
         Ok(converted)
     }

@@ -14,15 +14,13 @@ pub(super) fn verify(op: Op, ir: &Ir) -> Result {
     }
     for (index, field) in def.regions.iter().enumerate().filter(|(_, field)| field.blocks != Count::ANY) {
         for region in op.region_field(ir, index) {
-            let blocks =
-                region.blocks(ir).take(field.blocks.min.max(field.blocks.max.wrapping_add(1))).count();
+            let blocks = region.blocks(ir).count();
             ensure!(
                 field.blocks.contains(blocks),
-                "region '{}' must have {} block{}, but has {}",
+                "region '{}' must have {} block{}, but has {blocks}",
                 field.name,
                 field.blocks,
                 field.blocks.plural(),
-                region.blocks(ir).count()
             );
         }
     }
@@ -37,6 +35,7 @@ fn verify_types<'a>(
     all: &[Value],
     values_of: impl Fn(usize) -> &'a [Value],
 ) -> Result {
+    // Most ops have one value for each field, and so need no ranges worked out.
     let passes = |(field, value): (&ValueField, &Value)| {
         field.arity == Arity::Single && (field.constraint.accepts)(ir, value.ty(ir))
     };
@@ -52,10 +51,11 @@ fn types_of(op: Op, ir: &Ir, field: FieldRef) -> impl Iterator<Item = Type> + Cl
 }
 
 fn verify_relation(op: Op, ir: &Ir, def: &OpDef, relation: &Relation) -> Result {
-    let names = || (def.field_name(relation.field), def.field_name(relation.source));
-    let mut own = types_of(op, ir, relation.field);
+    let own = types_of(op, ir, relation.field);
     let mut others = types_of(op, ir, relation.source);
     let Some(source) = others.next() else { return Ok(()) };
+    let field = def.field_name(relation.field);
+    let other = def.field_name(relation.source);
     let (what, same): (_, fn(&Ir, Type, Type) -> bool) = match relation.kind {
         RelationKind::SameType => ("type", |_, a, b| a == b),
         RelationKind::SameShape => {
@@ -65,31 +65,39 @@ fn verify_relation(op: Op, ir: &Ir, def: &OpDef, relation: &Relation) -> Result 
             ("element type", |ir, a, b| a.element_type_or_self(ir) == b.element_type_or_self(ir))
         }
         RelationKind::Computed(function, compute) => {
-            return match compute(ir, source) {
-                Computed::Each(expected) => {
-                    let Some(found) = own.find(|&ty| ty != expected) else { return Ok(()) };
-                    let (field, from) = names();
-                    bail!("'{field}' must have type {expected}, which is {function}({from}), but got {found}")
-                }
-                Computed::List(expected) if own.clone().eq(expected.iter().copied()) => Ok(()),
-                Computed::List(expected) => {
-                    let ((field, from), found) = (names(), own.collect::<Vec<_>>());
-                    bail!(
-                        "'{field}' must have the types {expected}, which are {function}({from}), but got {found}"
-                    )
-                }
-                Computed::Nothing => {
-                    let (field, from) = names();
-                    bail!(
-                        "'{field}' takes its type from {function}({from}), which does not apply to {source}"
-                    )
-                }
-            };
+            return verify_computed(
+                field,
+                own,
+                compute(ir, source),
+                format_args!("{function}({other})"),
+                source,
+            );
         }
     };
     let Some(found) = own.chain(others).find(|&ty| !same(ir, ty, source)) else { return Ok(()) };
-    let (field, other) = names();
     bail!("'{field}' and '{other}' must have the same {what}, but got {found} and {source}")
+}
+
+/// Holds the types of `field` against what `call` has `computed` from the type `source`.
+fn verify_computed(
+    field: &str,
+    mut own: impl Iterator<Item = Type> + Clone,
+    computed: Computed,
+    call: std::fmt::Arguments<'_>,
+    source: Type,
+) -> Result {
+    match computed {
+        Computed::Each(expected) => match own.find(|&ty| ty != expected) {
+            Some(found) => bail!("'{field}' must have type {expected}, which is {call}, but got {found}"),
+            None => Ok(()),
+        },
+        Computed::List(expected) if own.clone().eq(expected.iter().copied()) => Ok(()),
+        Computed::List(expected) => {
+            let found: Vec<Type> = own.collect();
+            bail!("'{field}' must have the types {expected}, which are {call}, but got {found}")
+        }
+        Computed::Nothing => bail!("'{field}' takes its type from {call}, which does not apply to {source}"),
+    }
 }
 
 /// Where a trait gives operands and results one type, results are inferred from the first single operand.

@@ -10,6 +10,9 @@
 //! 6. `verify_regions` of traits and interfaces, then the op's own
 //! 7. dominance, once the enclosing isolated op has passed
 //! 8. `verify_uses`, once everything else has passed
+//!
+//! So each rule may rely on those before it. Isolated ops share nothing, which lets them be verified on several
+//! threads; their errors are gathered in the order of the text.
 
 mod fields;
 mod operands;
@@ -42,7 +45,7 @@ struct Verifier<'a> {
     /// The ops that have work in stage 8.
     readers: Vec<Op>,
     /// The ops whose operands stage 7 has to look at: not all are plainly defined earlier in the block.
-    doubtful: Vec<Op>,
+    needs_dominance: Vec<Op>,
     /// Whether this is the only thread at work, and so may start others.
     is_alone: bool,
     /// Whether any dialect verifies discardable attributes.
@@ -52,15 +55,16 @@ struct Verifier<'a> {
 impl<'a> Verifier<'a> {
     fn new(ir: &'a Ir, is_alone: bool) -> Self {
         let checks_attributes = ir.dialects().iter().any(|dialect| dialect.has::<dyn VerifyAttribute>());
-        Verifier { ir, readers: Vec::new(), doubtful: Vec::new(), is_alone, checks_attributes }
+        Verifier { ir, readers: Vec::new(), needs_dominance: Vec::new(), is_alone, checks_attributes }
     }
 
     /// Stages 1 to 7 of an op that is isolated from above, or is the root.
     fn scope(&mut self, op: Op, depth: usize) -> Result {
-        let outer = self.doubtful.len();
-        let verdict =
-            self.op(op, depth).and_then(|()| operands::verify_dominance(&self.doubtful[outer..], self.ir));
-        self.doubtful.truncate(outer);
+        let outer = self.needs_dominance.len();
+        let verdict = self
+            .op(op, depth)
+            .and_then(|()| operands::verify_dominance(&self.needs_dominance[outer..], self.ir));
+        self.needs_dominance.truncate(outer);
         verdict
     }
 
@@ -112,6 +116,7 @@ impl<'a> Verifier<'a> {
         plan.map_or(Ok(()), |plan| plan.after_nested(op, ir)).map_err(blame)
     }
 
+    /// Stage 5.
     fn nested(&mut self, parent: Op, depth: usize) -> Result {
         let ir = self.ir;
         structure::verify_regions(parent, ir)?;
@@ -121,18 +126,16 @@ impl<'a> Verifier<'a> {
             for op in block.ops(ir) {
                 structure::verify_branch_is_last(op, ir)?;
                 if !operands::are_plainly_defined(op, block, ir) {
-                    self.doubtful.push(op);
+                    self.needs_dominance.push(op);
                 }
                 if is_scope(op, ir) {
                     isolated.push(op);
                 } else {
                     // A misplaced branch is reported before any other failure in its block.
-                    self.op(op, depth).or_else(|error| {
-                        block
-                            .ops(ir)
-                            .try_for_each(|op| structure::verify_branch_is_last(op, ir))
-                            .and(Err(error))
-                    })?;
+                    if let Err(error) = self.op(op, depth) {
+                        block.ops(ir).try_for_each(|op| structure::verify_branch_is_last(op, ir))?;
+                        return Err(error);
+                    }
                 }
             }
             structure::verify_block_end(block, parent, ir)?;
@@ -140,8 +143,11 @@ impl<'a> Verifier<'a> {
         if isolated.is_empty() { Ok(()) } else { Diagnostic::all(self.scopes(&isolated, depth)) }
     }
 
+    /// Stage 8. Gives the warnings, unless there is an error among them.
     fn uses(&self) -> Result<Vec<Diagnostic>> {
-        let (ir, mut analyses, mut found) = (self.ir, Analyses::default(), Vec::new());
+        let ir = self.ir;
+        let mut analyses = Analyses::default();
+        let mut found = Vec::new();
         for &op in &self.readers {
             let Some(plan) = op.def(ir).map(Plan::of) else { continue };
             let handles = if plan.has_handles { verify_handles(op, ir, &mut analyses) } else { Ok(()) };

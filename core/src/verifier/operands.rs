@@ -1,4 +1,7 @@
 //! Stage 7: every operand is defined before its use.
+//!
+//! Most operands come from earlier in their own block, which the verifier sees in passing. Only the ops with other
+//! operands are kept for this stage, so straight code needs neither a second walk nor a dominator tree.
 
 use crate::analysis::Dominance;
 use crate::ir::{Block, Definition, Diagnostic, Ir, Op, Result, Value};

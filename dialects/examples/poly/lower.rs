@@ -62,7 +62,8 @@ fn lower_constant(op: ConstantOp, rw: &mut Rewriter) -> Rewrite {
 
 #[pattern(set = LowerPoly)]
 fn lower_make(op: MakeOp, rw: &mut Rewriter) -> Rewrite {
-    let (result, mut elements) = (op.result(rw), op.coefficients(rw).to_vec());
+    let result = op.result(rw);
+    let mut elements = op.coefficients(rw).to_vec();
     elements.resize(PolyType::degree_of(result, rw) + 1, arith::ConstantOp::int(rw, Type::I32, 0)?);
     let ty = rw.converted_type(result.ty(rw))?;
     rw.replace_with_new(*op, FromElementsOp::build(elements).result(ty))
@@ -82,7 +83,8 @@ fn lower_neg(op: NegOp, new: NegOpAdaptor, rw: &mut Rewriter) -> Rewrite {
 
 #[pattern(set = LowerPoly)]
 fn lower_derivative(op: DerivativeOp, new: DerivativeOpAdaptor, rw: &mut Rewriter) -> Rewrite {
-    let (zero, one) = (constant_like(op.result(rw), |_| 0, rw)?, index(1, rw)?);
+    let zero = constant_like(op.result(rw), |_| 0, rw)?;
+    let one = index(1, rw)?;
     let degree = index(PolyType::degree_of(op.result(rw), rw), rw)?;
     let derivative = fold_loop(degree, zero, rw, |power, so_far, b| {
         let above = b.value(AddIOp::build(power, one))?;
@@ -95,8 +97,9 @@ fn lower_derivative(op: DerivativeOp, new: DerivativeOpAdaptor, rw: &mut Rewrite
 }
 
 fn lower_mul(op: MulOp, new: MulOpAdaptor, degree: usize, rw: &mut Rewriter) -> Rewrite {
-    let (zero, one, count) =
-        (constant_like(op.result(rw), |_| 0, rw)?, index(1, rw)?, index(degree + 1, rw)?);
+    let zero = constant_like(op.result(rw), |_| 0, rw)?;
+    let one = index(1, rw)?;
+    let count = index(degree + 1, rw)?;
     let nothing = arith::ConstantOp::int(rw, Type::I32, 0)?;
     let product = fold_loop(count, zero, rw, |power, so_far, b| {
         let terms = b.value(AddIOp::build(power, one))?;
@@ -116,7 +119,8 @@ impl LowerPoly {
     /// Horner's rule, from the highest power down.
     fn lower_eval(&self, op: EvalOp, new: EvalOpAdaptor, rw: &mut Rewriter) -> Rewrite {
         let degree = PolyType::degree_of(op.input(rw), rw);
-        let (highest, count) = (index(degree, rw)?, index(degree + 1, rw)?);
+        let highest = index(degree, rw)?;
+        let count = index(degree + 1, rw)?;
         let step = |done: Value, sum: Value, b: &mut Builder<'_>| {
             let power = b.value(SubIOp::build(highest, done))?;
             let coefficient = b.value(ExtractOp::build(new.input(), [power]))?;
@@ -151,7 +155,9 @@ fn fold_loop(
     b: &mut Builder<'_>,
     step: impl FnOnce(Value, Value, &mut Builder<'_>) -> Result<Value>,
 ) -> Result<Value> {
-    let (zero, one, types) = (index(0, b)?, index(1, b)?, [Type::INDEX, start.ty(b)]);
+    let zero = index(0, b)?;
+    let one = index(1, b)?;
+    let types = [Type::INDEX, start.ty(b)];
     b.value(ForOp::build(zero, count, one, [start]).body_with(types, |b, arguments| {
         let next = step(arguments[0], arguments[1], b)?;
         b.create(YieldOp::build([next])).map(drop)

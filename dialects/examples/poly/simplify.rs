@@ -69,7 +69,8 @@ impl DerivativeOp {
 
 impl EvalOp {
     pub fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<Attribute> {
-        let (a, x) = (known.input()?.get::<Coefficients>(ir)?, as_i32(known.point(), ir)?);
+        let a = known.input()?.get::<Coefficients>(ir)?;
+        let x = as_i32(known.point(), ir)?;
         let value = a.values.iter().rfold(0_i32, |sum, &each| sum.wrapping_mul(x).wrapping_add(each));
         Some(Attribute::int(ir, Type::I32, value.into()))
     }
@@ -87,7 +88,8 @@ fn cancel_negation(op: AddOp, rw: &mut Rewriter) -> Rewrite {
 /// `p·q + p·r` is `p·(q + r)`, which saves a product unless something else needs it.
 #[pattern]
 fn factor_out(op: AddOp, rw: &mut Rewriter) -> Rewrite {
-    let (left, right): (MulOp, MulOp) = (rw.producer(op.lhs(rw))?, rw.producer(op.rhs(rw))?);
+    let left: MulOp = rw.producer(op.lhs(rw))?;
+    let right: MulOp = rw.producer(op.rhs(rw))?;
     require(left.lhs(rw) == right.lhs(rw))?;
     require(op.operands(rw).iter().all(|product| product.only_use(rw).is_some()))?;
     let sum = rw.value(AddOp::build(left.rhs(rw), right.rhs(rw)))?;

@@ -1,4 +1,7 @@
 //! Conversions between integers, floats and `index`.
+//!
+//! A cast is declared by the types that it takes, a [`Rule`] for how they must relate, and what it makes of one
+//! [`Element`] of a constant. Only scalars and splats fold, and none whose result would be poison.
 
 use odessa::constraints::{Like, MemRefOf, SignlessIntegerOrIndex};
 use odessa::interfaces::{Cast, Constants, FoldResult};
@@ -29,13 +32,15 @@ enum Rule {
 
 impl Rule {
     fn allows(self, cx: &Context, from: &[Type], to: &[Type]) -> bool {
-        let (Some(&from), &[to]) = (from.first(), to) else { return false };
+        let &[from, ..] = from else { return false };
+        let &[to] = to else { return false };
         let encoding = |ty: Type| ty.get::<RankedTensorType>(cx).and_then(|tensor| tensor.encoding);
         // Tensors must be known to have the same dimensions, which unranked ones are not.
         let same_dimensions = from == to
             || !from.is_tensor(cx) && !to.is_tensor(cx)
             || from.shape(cx).is_some_and(|shape| Some(shape) == to.shape(cx));
-        let (source, target) = (from.element_type_or_self(cx), to.element_type_or_self(cx));
+        let source = from.element_type_or_self(cx);
+        let target = to.element_type_or_self(cx);
         let widths = source.bit_width(cx).zip(target.bit_width(cx));
         same_dimensions
             && from.has_compatible_shape(cx, to)
@@ -60,25 +65,36 @@ impl Rule {
     }
 }
 
-/// Declares a cast. `convert` gives one element of the result from one of the operand, and its type.
+/// Declares a cast. `converts` gives one element of the result, from the op and one of the operand. A cast that has
+/// more than its operand and result also gives its `traits`, its `format` and the further `fields`.
 macro_rules! cast {
     (
-        $(#[$doc:meta])* $op:ident = $name:literal, $example:literal, $from:ty => $to:ty, $rule:ident, $convert:expr
-        $(, format = $format:literal, $fields:tt)?
+        $(#[$doc:meta])* $op:ident {
+            name: $name:literal, example: $example:literal, from: $from:ty, to: $to:ty, rule: $rule:ident,
+            converts: $convert:expr,
+        }
     ) => {
-        cast!(@full $(#[$doc])* $op = $name, $example, $from => $to, $rule, $convert,
-            $($format, $fields,)? "$source attr-dict `:` type($source) `to` type($result)", {},);
+        cast! {
+            $(#[$doc])* $op {
+                name: $name, example: $example, from: $from, to: $to, rule: $rule, converts: $convert,
+                traits: [Pure, SameOperandsAndResultShape, ElementwiseMappable, Cast],
+                format: "$source attr-dict `:` type($source) `to` type($result)",
+                fields: {},
+            }
+        }
     };
     (
-        @full $(#[$doc:meta])* $op:ident = $name:literal, $example:literal, $from:ty => $to:ty, $rule:ident,
-        $convert:expr, $format:literal, {$($fields:tt)*}, $($unused_default:tt)*
+        $(#[$doc:meta])* $op:ident {
+            name: $name:literal, example: $example:literal, from: $from:ty, to: $to:ty, rule: $rule:ident,
+            converts: $convert:expr, traits: $traits:tt, format: $format:literal, fields: { $($fields:tt)* },
+        }
     ) => {
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%r = arith.", $name, " ", $example, "\n```")]
         #[op(
             dialect = Arith,
             name = $name,
-            traits = [Pure, SameOperandsAndResultShape, ElementwiseMappable, Cast],
+            traits = $traits,
             format = $format,
             fold = Self::folded
         )]
@@ -104,7 +120,8 @@ macro_rules! cast {
 
         impl $op {
             fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
-                let (ty, convert): (_, fn(Self, Element<'_>) -> Option<Scalar>) = (self.result(ir).ty(ir), $convert);
+                let convert: fn(Self, Element<'_>) -> Option<Scalar> = $convert;
+                let ty = self.result(ir).ty(ir);
                 if known.source().is_none() {
                     return undone(*self, ir).map(FoldResult::from);
                 }
@@ -117,100 +134,202 @@ macro_rules! cast {
 
 cast! {
     /// Widens an integer with zeros.
-    ExtUIOp = "extui", "%a : i8 to i32", FixedIntegerLike => FixedIntegerLike, Wider, |_, x| x.resize(Unsigned)
+    ExtUIOp {
+        name: "extui",
+        example: "%a : i8 to i32",
+        from: FixedIntegerLike,
+        to: FixedIntegerLike,
+        rule: Wider,
+        converts: |_, x| x.resize(Unsigned),
+    }
 }
 cast! {
     /// Widens an integer with copies of its sign.
-    ExtSIOp = "extsi", "%a : i8 to i32", FixedIntegerLike => FixedIntegerLike, Wider, |_, x| x.resize(Signed)
+    ExtSIOp {
+        name: "extsi",
+        example: "%a : i8 to i32",
+        from: FixedIntegerLike,
+        to: FixedIntegerLike,
+        rule: Wider,
+        converts: |_, x| x.resize(Signed),
+    }
 }
 cast! {
     /// Drops the upper bits of an integer.
-    TruncIOp = "trunci", "%a overflow<nuw> : i32 to i8", FixedIntegerLike => FixedIntegerLike, Narrower,
-    |op, x| x.truncate(op.overflow(x.ir)),
-    format = "$source (`overflow` `` $overflow^)? attr-dict `:` type($source) `to` type($result)",
-    {
-        /// Under which readings a changed value is poison.
-        #[field(name = "overflowFlags", default = Overflow::None)]
-        overflow: Attr<Overflow>,
+    TruncIOp {
+        name: "trunci",
+        example: "%a overflow<nuw> : i32 to i8",
+        from: FixedIntegerLike,
+        to: FixedIntegerLike,
+        rule: Narrower,
+        converts: |op, x| x.truncate(op.overflow(x.ir)),
+        traits: [Pure, SameOperandsAndResultShape, ElementwiseMappable, Cast],
+        format: "$source (`overflow` `` $overflow^)? attr-dict `:` type($source) `to` type($result)",
+        fields: {
+            /// Under which readings a changed value is poison.
+            #[field(name = "overflowFlags", default = Overflow::None)]
+            overflow: Attr<Overflow>,
+        },
     }
 }
 cast! {
     /// Widens a float.
-    ExtFOp = "extf", "%a : f16 to f32", FloatLike => FloatLike, Wider,
-    |op, x| x.round(None, op.fastmath(x.ir)),
-    format = "$source (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `to` type($result)",
-    {
-        /// What the op may assume.
-        fastmath: Option<Attr<FastMath>>,
+    ExtFOp {
+        name: "extf",
+        example: "%a : f16 to f32",
+        from: FloatLike,
+        to: FloatLike,
+        rule: Wider,
+        converts: |op, x| x.round(None, op.fastmath(x.ir)),
+        traits: [Pure, SameOperandsAndResultShape, ElementwiseMappable, Cast],
+        format: "$source (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `to` type($result)",
+        fields: {
+            /// What the op may assume.
+            fastmath: Option<Attr<FastMath>>,
+        },
     }
 }
 cast! {
     /// Rounds a float to a narrower format.
-    TruncFOp = "truncf", "%a toward_zero : f32 to f16", FloatLike => FloatLike, Narrower,
-    |op, x| x.round(op.rounding(x.ir), op.fastmath(x.ir)),
-    format = "$source ($rounding^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `to` type($result)",
-    {
-        /// How to round; to the nearest, ties to even, if left out.
-        #[field(name = "roundingmode")]
-        rounding: Option<Attr<RoundingMode>>,
-        /// What the op may assume.
-        fastmath: Option<Attr<FastMath>>,
+    TruncFOp {
+        name: "truncf",
+        example: "%a toward_zero : f32 to f16",
+        from: FloatLike,
+        to: FloatLike,
+        rule: Narrower,
+        converts: |op, x| x.round(op.rounding(x.ir), op.fastmath(x.ir)),
+        traits: [Pure, SameOperandsAndResultShape, ElementwiseMappable, Cast],
+        format: "$source ($rounding^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `to` type($result)",
+        fields: {
+            /// How to round; to the nearest, ties to even, if left out.
+            #[field(name = "roundingmode")]
+            rounding: Option<Attr<RoundingMode>>,
+            /// What the op may assume.
+            fastmath: Option<Attr<FastMath>>,
+        },
     }
 }
 cast! {
     /// Widens a float and multiplies it by a scale, of which only the exponent counts.
-    ScalingExtFOp = "scaling_extf", "%a, %scale : f4E2M1FN, f8E8M0FNU to f32", FloatLike => FloatLike, Wider,
-    |op, x| x.scaled(op.scale(x.ir), |value, scale| value * scale)?.round(None, op.fastmath(x.ir)),
-    format = "$source `,` $scale (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `,` type($scale) `to` type($result)",
-    {
-        /// The factor.
-        scale: Operand<FloatLike>,
-        /// What the op may assume.
-        fastmath: Option<Attr<FastMath>>,
+    ScalingExtFOp {
+        name: "scaling_extf",
+        example: "%a, %scale : f4E2M1FN, f8E8M0FNU to f32",
+        from: FloatLike,
+        to: FloatLike,
+        rule: Wider,
+        converts: |op, x| x.scaled(op.scale(x.ir), |value, scale| value * scale)?.round(None, op.fastmath(x.ir)),
+        // One scalar may scale all elements, so the operands need not have one shape.
+        traits: [Pure, ElementwiseMappable, Cast],
+        format: "$source `,` $scale (`fastmath` `` $fastmath^)?
+                 attr-dict `:` type($source) `,` type($scale) `to` type($result)",
+        fields: {
+            /// The factor.
+            scale: Operand<FloatLike>,
+            /// What the op may assume.
+            fastmath: Option<Attr<FastMath>>,
+        },
     }
 }
 cast! {
     /// Divides a float by a scale, of which only the exponent counts, and rounds it to a narrower format.
-    ScalingTruncFOp = "scaling_truncf", "%a, %scale : f32, f8E8M0FNU to f4E2M1FN", FloatLike => FloatLike, Narrower,
-    |op, x| x.scaled(op.scale(x.ir), |value, scale| value / scale)?.round(op.rounding(x.ir), op.fastmath(x.ir)),
-    format = "$source `,` $scale ($rounding^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `,` type($scale) `to` type($result)",
-    {
-        /// The divisor.
-        scale: Operand<FloatLike>,
-        /// How to round; to the nearest, ties to even, if left out.
-        #[field(name = "roundingmode")]
-        rounding: Option<Attr<RoundingMode>>,
-        /// What the op may assume.
-        fastmath: Option<Attr<FastMath>>,
+    ScalingTruncFOp {
+        name: "scaling_truncf",
+        example: "%a, %scale : f32, f8E8M0FNU to f4E2M1FN",
+        from: FloatLike,
+        to: FloatLike,
+        rule: Narrower,
+        converts: |op, x| x.scaled(op.scale(x.ir), |value, scale| value / scale)?.round(op.rounding(x.ir), op.fastmath(x.ir)),
+        // One scalar may scale all elements, so the operands need not have one shape.
+        traits: [Pure, ElementwiseMappable, Cast],
+        format: "$source `,` $scale ($rounding^)? (`fastmath` `` $fastmath^)?
+                 attr-dict `:` type($source) `,` type($scale) `to` type($result)",
+        fields: {
+            /// The divisor.
+            scale: Operand<FloatLike>,
+            /// How to round; to the nearest, ties to even, if left out.
+            #[field(name = "roundingmode")]
+            rounding: Option<Attr<RoundingMode>>,
+            /// What the op may assume.
+            fastmath: Option<Attr<FastMath>>,
+        },
     }
 }
 cast! {
     /// The float nearest to an unsigned integer.
-    UIToFPOp = "uitofp", "%a : i32 to f32", FixedIntegerLike => FloatLike, Any, |_, x| x.to_float(Unsigned)
+    UIToFPOp {
+        name: "uitofp",
+        example: "%a : i32 to f32",
+        from: FixedIntegerLike,
+        to: FloatLike,
+        rule: Any,
+        converts: |_, x| x.to_float(Unsigned),
+    }
 }
 cast! {
     /// The float nearest to a signed integer.
-    SIToFPOp = "sitofp", "%a : i32 to f32", FixedIntegerLike => FloatLike, Any, |_, x| x.to_float(Signed)
+    SIToFPOp {
+        name: "sitofp",
+        example: "%a : i32 to f32",
+        from: FixedIntegerLike,
+        to: FloatLike,
+        rule: Any,
+        converts: |_, x| x.to_float(Signed),
+    }
 }
 cast! {
     /// A float rounded towards zero, as an unsigned integer; poison if that does not fit.
-    FPToUIOp = "fptoui", "%a : f32 to i32", FloatLike => FixedIntegerLike, Any, |_, x| x.to_int(Unsigned)
+    FPToUIOp {
+        name: "fptoui",
+        example: "%a : f32 to i32",
+        from: FloatLike,
+        to: FixedIntegerLike,
+        rule: Any,
+        converts: |_, x| x.to_int(Unsigned),
+    }
 }
 cast! {
     /// A float rounded towards zero, as a signed integer; poison if that does not fit.
-    FPToSIOp = "fptosi", "%a : f32 to i32", FloatLike => FixedIntegerLike, Any, |_, x| x.to_int(Signed)
+    FPToSIOp {
+        name: "fptosi",
+        example: "%a : f32 to i32",
+        from: FloatLike,
+        to: FixedIntegerLike,
+        rule: Any,
+        converts: |_, x| x.to_int(Signed),
+    }
 }
 cast! {
     /// Converts to or from `index`, widening with the sign.
-    IndexCastOp = "index_cast", "%a : i32 to index", IndexCastable => IndexCastable, OneIsIndex, |_, x| x.resize(Signed)
+    IndexCastOp {
+        name: "index_cast",
+        example: "%a : i32 to index",
+        from: IndexCastable,
+        to: IndexCastable,
+        rule: OneIsIndex,
+        converts: |_, x| x.resize(Signed),
+    }
 }
 cast! {
     /// Converts to or from `index`, widening with zeros.
-    IndexCastUIOp = "index_castui", "%a : i32 to index", IndexCastable => IndexCastable, OneIsIndex, |_, x| x.resize(Unsigned)
+    IndexCastUIOp {
+        name: "index_castui",
+        example: "%a : i32 to index",
+        from: IndexCastable,
+        to: IndexCastable,
+        rule: OneIsIndex,
+        converts: |_, x| x.resize(Unsigned),
+    }
 }
 cast! {
     /// Reads the same bits as another type.
-    BitcastOp = "bitcast", "%a : f32 to i32", BitCastable => BitCastable, SameWidth, |_, x| x.reinterpret()
+    BitcastOp {
+        name: "bitcast",
+        example: "%a : f32 to i32",
+        from: BitCastable,
+        to: BitCastable,
+        rule: SameWidth,
+        converts: |_, x| x.reinterpret(),
+    }
 }
 
 /// The value before a cast that `op` undoes exactly.
@@ -218,11 +337,8 @@ fn undone(op: Op, ir: &Ir) -> Option<Value> {
     let earlier = op.operands(ir)[0].defining_op(ir)?;
     let lossless = op.is::<TruncIOp>(ir) && (earlier.is::<ExtUIOp>(ir) || earlier.is::<ExtSIOp>(ir))
         || op.is::<BitcastOp>(ir) && earlier.is::<BitcastOp>(ir);
-    earlier
-        .operands(ir)
-        .first()
-        .copied()
-        .filter(|original| lossless && original.ty(ir) == op.results(ir)[0].ty(ir))
+    let &original = earlier.operands(ir).first()?;
+    (lossless && original.ty(ir) == op.results(ir)[0].ty(ir)).then_some(original)
 }
 
 /// One element of a constant that is being converted.
@@ -246,13 +362,15 @@ impl Element<'_> {
     }
 
     fn truncate(&self, flags: Overflow) -> Option<Scalar> {
-        let (wide, narrow) = (self.int()?, self.int()?.resize_unsigned(self.to.int_width(self.ir)?));
+        let wide = self.int()?;
+        let narrow = self.int()?.resize_unsigned(self.to.int_width(self.ir)?);
         let breaks = |flag, sign: Sign| flags.contains(flag) && sign.resize(&narrow, wide.width()) != *wide;
         (!breaks(Overflow::Nsw, Signed) && !breaks(Overflow::Nuw, Unsigned)).then(|| narrow.into())
     }
 
     fn round(&self, mode: Option<RoundingMode>, flags: Option<FastMath>) -> Option<Scalar> {
-        let (value, format) = (self.float()?, self.to.float_format(self.ir)?);
+        let value = self.float()?;
+        let format = self.to.float_format(self.ir)?;
         let (result, exact) = value.convert(format, mode.map_or(Rounding::NearestEven, Rounding::from));
         let allowed = [value, result].into_iter().all(|each| flags.is_none_or(|flags| flags.allows(each)));
         (allowed && (exact || is_in_range(value, format))).then(|| result.into())
@@ -298,6 +416,7 @@ impl Element<'_> {
 
 /// Whether rounding `value` to `format` is defined: that has infinities, or `value` lies within its range.
 fn is_in_range(value: Float, format: FloatFormat) -> bool {
-    let (size, largest) = (value.to_f64(), Float::largest(format, false).to_f64());
+    let size = value.to_f64();
+    let largest = Float::largest(format, false).to_f64();
     format.has_infinity() || size.abs() <= largest && (format.is_signed() || size > 0.0)
 }

@@ -114,7 +114,8 @@ pub struct SelectOp {
 
 impl SelectOp {
     fn check(self, ir: &Ir) -> Result {
-        let (condition, result) = (self.condition(ir).ty(ir), self.result(ir).ty(ir));
+        let condition = self.condition(ir).ty(ir);
+        let result = self.result(ir).ty(ir);
         ensure!(
             condition == Type::I1 || Some(condition) == bool_like(ir, result),
             "needs a condition that is i1, or i1 in the shape of {result}, but got {condition}"
@@ -123,7 +124,8 @@ impl SelectOp {
     }
 
     fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
-        let (yes, no) = (self.true_value(ir), self.false_value(ir));
+        let yes = self.true_value(ir);
+        let no = self.false_value(ir);
         let bit = |constant: Option<Attribute>| {
             constant?.uniform_int(ir).filter(|value| value.width() == 1).map(|bit| bit.is_one())
         };

@@ -47,8 +47,9 @@ impl AddUIExtendedOp {
     }
 }
 
+/// Declares multiplications that give both halves of the product.
 macro_rules! products {
-    ($($(#[$doc:meta])* $op:ident = $name:literal, signed: $signed:literal;)*) => {$(
+    ($($(#[$doc:meta])* $op:ident { name: $name:literal, signed: $signed:literal })*) => {$(
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%low, %high = arith.", $name, " %a, %b : i32\n```")]
         #[op(
@@ -85,7 +86,7 @@ macro_rules! products {
 
 products! {
     /// Multiplies signed integers into a product of twice their width.
-    MulSIExtendedOp = "mulsi_extended", signed: true;
+    MulSIExtendedOp { name: "mulsi_extended", signed: true }
     /// Multiplies unsigned integers into a product of twice their width.
-    MulUIExtendedOp = "mului_extended", signed: false;
+    MulUIExtendedOp { name: "mului_extended", signed: false }
 }

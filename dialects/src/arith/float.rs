@@ -39,9 +39,12 @@ impl NegFOp {
     }
 }
 
-/// Each row has the op's function, and a test for the right operand that leaves the left one as it is.
-macro_rules! binary {
-    ($($(#[$doc:meta])* $op:ident = $name:literal, [$($trait:path)?], $compute:expr, $neutral:expr;)*) => {$(
+/// Declares ops of two floats. `is_neutral` tests for a right operand that leaves the left one as it is.
+macro_rules! binary_ops {
+    ($(
+        $(#[$doc:meta])*
+        $op:ident { name: $name:literal, traits: [$($trait:path)?], computes: $compute:expr, is_neutral: $neutral:expr }
+    )*) => {$(
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%r = arith.", $name, " %a, %b fastmath<nnan> : f32\n```")]
         #[op(
@@ -71,25 +74,25 @@ macro_rules! binary {
     )*};
 }
 
-binary! {
+binary_ops! {
     /// Adds.
-    AddFOp = "addf", [Commutative], Float::add, |x| x.is_zero() && x.is_negative();
+    AddFOp { name: "addf", traits: [Commutative], computes: Float::add, is_neutral: |x| x.is_zero() && x.is_negative() }
     /// Subtracts.
-    SubFOp = "subf", [], Float::sub, |x| x.is_zero() && !x.is_negative();
+    SubFOp { name: "subf", traits: [], computes: Float::sub, is_neutral: |x| x.is_zero() && !x.is_negative() }
     /// Multiplies.
-    MulFOp = "mulf", [Commutative], Float::mul, is_one;
+    MulFOp { name: "mulf", traits: [Commutative], computes: Float::mul, is_neutral: is_one }
     /// Divides.
-    DivFOp = "divf", [], Float::div, is_one;
+    DivFOp { name: "divf", traits: [], computes: Float::div, is_neutral: is_one }
     /// What is left of a division rounded towards zero, with the sign of the left operand.
-    RemFOp = "remf", [], Float::rem, |_| false;
+    RemFOp { name: "remf", traits: [], computes: Float::rem, is_neutral: |_| false }
     /// The greater operand, with -0 below +0; a NaN if either is one.
-    MaximumFOp = "maximumf", [Commutative], Float::maximum, |x| x.is_infinite() && x.is_negative();
+    MaximumFOp { name: "maximumf", traits: [Commutative], computes: Float::maximum, is_neutral: |x| x.is_infinite() && x.is_negative() }
     /// The lesser operand, with -0 below +0; a NaN if either is one.
-    MinimumFOp = "minimumf", [Commutative], Float::minimum, |x| x.is_infinite() && !x.is_negative();
+    MinimumFOp { name: "minimumf", traits: [Commutative], computes: Float::minimum, is_neutral: |x| x.is_infinite() && !x.is_negative() }
     /// The greater operand; if one is a NaN, the other.
-    MaxNumFOp = "maxnumf", [Commutative], Float::max_num, Float::is_nan;
+    MaxNumFOp { name: "maxnumf", traits: [Commutative], computes: Float::max_num, is_neutral: Float::is_nan }
     /// The lesser operand; if one is a NaN, the other.
-    MinNumFOp = "minnumf", [Commutative], Float::min_num, Float::is_nan;
+    MinNumFOp { name: "minnumf", traits: [Commutative], computes: Float::min_num, is_neutral: Float::is_nan }
 }
 
 fn is_one(value: Float) -> bool {

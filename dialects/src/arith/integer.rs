@@ -1,20 +1,85 @@
 //! Binary integer ops.
+//!
+//! They differ only in their traits, their flags and the [`IntOp`] that they compute, so one macro declares each. An
+//! op folds unless its result would be undefined or poison.
 
 use odessa::Int;
 use odessa::interfaces::{ConditionallySpeculatable, Constants, FoldResult, Speculatability};
 use odessa::prelude::*;
-use odessa::traits::{ElementwiseMappable, NoMemoryEffect};
+use odessa::traits::{ElementwiseMappable, Idempotent, NoMemoryEffect};
 
 use super::{Arith, IntegerLike, Overflow};
 use crate::shared::integers::Sign::{Signed, Unsigned};
 use crate::shared::integers::{IntOp, Sign};
 
-/// Declares ops that share a format and the `flags` field, if any. `promise` tells whether the flags hold.
-macro_rules! binary {
-    ($format:literal, $flags:tt, $promise:expr; $($(#[$doc:meta])* $op:ident = $name:literal, $traits:tt, $rule:expr;)*) => {
-        $(binary!(@one $format, $flags, $promise; $(#[$doc])* $op = $name, $traits, $rule);)*
+/// Declares an op of two integers. Its `flags` are `overflow`, `exact` or `none`.
+macro_rules! binary_op {
+    ($(#[$doc:meta])* $op:ident { name: $name:literal, traits: $traits:tt, flags: $flags:ident, computes: $rule:expr }) => {
+        with_flags! { $flags, $op, $(#[$doc])* name: $name, traits: $traits }
+
+        impl $op {
+            const RULE: IntOp = $rule;
+
+            fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
+                fold(*self, ir, Self::RULE, [known.lhs(), known.rhs()], self.promise(ir))
+            }
+        }
     };
-    (@one $format:literal, {$($flags:tt)*}, $promise:expr; $(#[$doc:meta])* $op:ident = $name:literal, [$($trait:path),*], $rule:expr) => {
+}
+
+/// Gives an op the syntax and the field of its flags, and the [`Promise`] that they make.
+macro_rules! with_flags {
+    (overflow, $op:ident, $($header:tt)*) => {
+        declare! {
+            $($header)*,
+            format: "$lhs `,` $rhs (`overflow` `` $overflow^)? attr-dict `:` type($result)",
+            struct $op {
+                /// Which kinds of overflow make the result poison.
+                #[field(name = "overflowFlags", default = Overflow::None)]
+                overflow: Attr<Overflow>,
+            }
+        }
+
+        impl $op {
+            fn promise(self, ir: &Ir) -> Promise {
+                Promise::NoOverflow(self.overflow(ir))
+            }
+        }
+    };
+    (exact, $op:ident, $($header:tt)*) => {
+        declare! {
+            $($header)*,
+            format: "$lhs `,` $rhs (`exact` $exact^)? attr-dict `:` type($result)",
+            struct $op {
+                /// Whether a remainder makes the result poison.
+                #[field(name = "isExact")]
+                exact: Attr<UnitAttr>,
+            }
+        }
+
+        impl $op {
+            fn promise(self, ir: &Ir) -> Promise {
+                if self.exact(ir) { Promise::Exact } else { Promise::Nothing }
+            }
+        }
+    };
+    (none, $op:ident, $($header:tt)*) => {
+        declare! { $($header)*, format: "$lhs `,` $rhs attr-dict `:` type($result)", struct $op {} }
+
+        impl $op {
+            fn promise(self, _: &Ir) -> Promise {
+                Promise::Nothing
+            }
+        }
+    };
+}
+
+/// What all these ops have in common.
+macro_rules! declare {
+    (
+        $(#[$doc:meta])* name: $name:literal, traits: [$($trait:path),*], format: $format:literal,
+        struct $op:ident { $($flags:tt)* }
+    ) => {
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%r = arith.", $name, " %a, %b : i32\n```")]
         #[op(
@@ -33,85 +98,91 @@ macro_rules! binary {
             /// The result.
             result: OpResult<IntegerLike>,
         }
-
-        impl $op {
-            const RULE: IntOp = $rule;
-
-            fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
-                let promise: fn(Self, &Ir) -> Promise = $promise;
-                fold(*self, ir, Self::RULE, [known.lhs(), known.rhs()], promise(self, ir))
-            }
-        }
     };
 }
 
-binary! {
-    "$lhs `,` $rhs (`overflow` `` $overflow^)? attr-dict `:` type($result)",
-    {
-        /// Which kinds of overflow make the result poison.
-        #[field(name = "overflowFlags", default = Overflow::None)]
-        overflow: Attr<Overflow>,
-    },
-    |op, ir| Promise::NoOverflow(op.overflow(ir));
-
+binary_op! {
     /// Adds.
-    AddIOp = "addi", [Pure, Commutative], IntOp::Add;
+    AddIOp { name: "addi", traits: [Pure, Commutative], flags: overflow, computes: IntOp::Add }
+}
+binary_op! {
     /// Subtracts.
-    SubIOp = "subi", [Pure], IntOp::Sub;
+    SubIOp { name: "subi", traits: [Pure], flags: overflow, computes: IntOp::Sub }
+}
+binary_op! {
     /// Multiplies.
-    MulIOp = "muli", [Pure, Commutative], IntOp::Mul;
+    MulIOp { name: "muli", traits: [Pure, Commutative], flags: overflow, computes: IntOp::Mul }
+}
+binary_op! {
     /// Shifts left. Shifting by the width or more gives poison.
-    ShLIOp = "shli", [Pure], IntOp::Shl;
+    ShLIOp { name: "shli", traits: [Pure], flags: overflow, computes: IntOp::Shl }
 }
-
-binary! {
-    "$lhs `,` $rhs (`exact` $exact^)? attr-dict `:` type($result)",
-    {
-        /// Whether a remainder makes the result poison.
-        #[field(name = "isExact")]
-        exact: Attr<UnitAttr>,
-    },
-    |op, ir| if op.exact(ir) { Promise::Exact } else { Promise::Nothing };
-
+binary_op! {
     /// Divides unsigned integers, rounding down. Dividing by zero is undefined.
-    DivUIOp = "divui", [ConditionallySpeculatable], IntOp::Div(Unsigned);
+    DivUIOp { name: "divui", traits: [ConditionallySpeculatable], flags: exact, computes: IntOp::Div(Unsigned) }
+}
+binary_op! {
     /// Divides signed integers, rounding towards zero. Dividing by zero, or the least value by -1, is undefined.
-    DivSIOp = "divsi", [ConditionallySpeculatable], IntOp::Div(Signed);
+    DivSIOp { name: "divsi", traits: [ConditionallySpeculatable], flags: exact, computes: IntOp::Div(Signed) }
+}
+binary_op! {
     /// Shifts right, filling with zeros. Shifting by the width or more gives poison.
-    ShRUIOp = "shrui", [Pure], IntOp::Shr(Unsigned);
+    ShRUIOp { name: "shrui", traits: [Pure], flags: exact, computes: IntOp::Shr(Unsigned) }
+}
+binary_op! {
     /// Shifts right, filling with the sign. Shifting by the width or more gives poison.
-    ShRSIOp = "shrsi", [Pure], IntOp::Shr(Signed);
+    ShRSIOp { name: "shrsi", traits: [Pure], flags: exact, computes: IntOp::Shr(Signed) }
 }
-
-binary! {
-    "$lhs `,` $rhs attr-dict `:` type($result)", {}, |_, _| Promise::Nothing;
-
+binary_op! {
     /// Divides unsigned integers, rounding up.
-    CeilDivUIOp = "ceildivui", [ConditionallySpeculatable], IntOp::CeilDiv(Unsigned);
+    CeilDivUIOp { name: "ceildivui", traits: [ConditionallySpeculatable], flags: none, computes: IntOp::CeilDiv(Unsigned) }
+}
+binary_op! {
     /// Divides signed integers, rounding up.
-    CeilDivSIOp = "ceildivsi", [ConditionallySpeculatable], IntOp::CeilDiv(Signed);
+    CeilDivSIOp { name: "ceildivsi", traits: [ConditionallySpeculatable], flags: none, computes: IntOp::CeilDiv(Signed) }
+}
+binary_op! {
     /// Divides signed integers, rounding down.
-    FloorDivSIOp = "floordivsi", [ConditionallySpeculatable], IntOp::FloorDiv;
+    FloorDivSIOp { name: "floordivsi", traits: [ConditionallySpeculatable], flags: none, computes: IntOp::FloorDiv }
+}
+binary_op! {
     /// What `arith.divui` leaves over.
-    RemUIOp = "remui", [ConditionallySpeculatable], IntOp::Rem(Unsigned);
+    RemUIOp { name: "remui", traits: [ConditionallySpeculatable], flags: none, computes: IntOp::Rem(Unsigned) }
+}
+binary_op! {
     /// What `arith.divsi` leaves over, with the sign of the left operand.
-    RemSIOp = "remsi", [ConditionallySpeculatable], IntOp::Rem(Signed);
+    RemSIOp { name: "remsi", traits: [ConditionallySpeculatable], flags: none, computes: IntOp::Rem(Signed) }
+}
+binary_op! {
     /// The bits that both operands have.
-    AndIOp = "andi", [Pure, Commutative, odessa::traits::Idempotent], IntOp::And;
+    AndIOp { name: "andi", traits: [Pure, Commutative, Idempotent], flags: none, computes: IntOp::And }
+}
+binary_op! {
     /// The bits that either operand has.
-    OrIOp = "ori", [Pure, Commutative, odessa::traits::Idempotent], IntOp::Or;
+    OrIOp { name: "ori", traits: [Pure, Commutative, Idempotent], flags: none, computes: IntOp::Or }
+}
+binary_op! {
     /// The bits that just one operand has.
-    XOrIOp = "xori", [Pure, Commutative], IntOp::Xor;
+    XOrIOp { name: "xori", traits: [Pure, Commutative], flags: none, computes: IntOp::Xor }
+}
+binary_op! {
     /// The greater of two signed integers.
-    MaxSIOp = "maxsi", [Pure, Commutative], IntOp::Max(Signed);
+    MaxSIOp { name: "maxsi", traits: [Pure, Commutative], flags: none, computes: IntOp::Max(Signed) }
+}
+binary_op! {
     /// The greater of two unsigned integers.
-    MaxUIOp = "maxui", [Pure, Commutative], IntOp::Max(Unsigned);
+    MaxUIOp { name: "maxui", traits: [Pure, Commutative], flags: none, computes: IntOp::Max(Unsigned) }
+}
+binary_op! {
     /// The lesser of two signed integers.
-    MinSIOp = "minsi", [Pure, Commutative], IntOp::Min(Signed);
+    MinSIOp { name: "minsi", traits: [Pure, Commutative], flags: none, computes: IntOp::Min(Signed) }
+}
+binary_op! {
     /// The lesser of two unsigned integers.
-    MinUIOp = "minui", [Pure, Commutative], IntOp::Min(Unsigned);
+    MinUIOp { name: "minui", traits: [Pure, Commutative], flags: none, computes: IntOp::Min(Unsigned) }
 }
 
+/// A division may be speculated if its divisor is a constant that can't make it trap.
 macro_rules! divisions {
     ($($op:ident),*) => {$(
         impl ConditionallySpeculatable for $op {
@@ -151,7 +222,8 @@ impl Promise {
 }
 
 fn fold(op: Op, ir: &Ir, rule: IntOp, known: [Option<Attribute>; 2], promise: Promise) -> Option<FoldResult> {
-    let (&[lhs, rhs], &[result]) = (op.operands(ir), op.results(ir)) else { return None };
+    let &[lhs, rhs] = op.operands(ir) else { return None };
+    let &[result] = op.results(ir) else { return None };
     let [left, right] = known.map(|constant| constant?.uniform_int(ir));
     if let (Some(a), Some(b)) = (&left, &right) {
         let value = rule.evaluate(a, b).filter(|value| promise.holds(rule, a, b, value))?;
@@ -164,8 +236,8 @@ fn fold(op: Op, ir: &Ir, rule: IntOp, known: [Option<Attribute>; 2], promise: Pr
 
 /// The minimum or maximum with the least or the greatest value.
 fn signed_bound(rule: IntOp, lhs: Value, rhs: Value, right: &Int) -> Option<Value> {
-    let (least, greatest) =
-        (*right == Int::signed_min(right.width()), *right == Int::signed_max(right.width()));
+    let least = *right == Int::signed_min(right.width());
+    let greatest = *right == Int::signed_max(right.width());
     match rule {
         IntOp::Min(Signed) if least => Some(rhs),
         IntOp::Max(Signed) if greatest => Some(rhs),

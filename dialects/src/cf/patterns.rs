@@ -34,7 +34,8 @@ fn take_only_way(op: impl Branch + OpKind, rw: &mut Rewriter) -> Rewrite {
 
 #[pattern]
 fn merge_blocks(op: BranchOp, rw: &mut Rewriter) -> Rewrite {
-    let (block, dest) = (op.block(rw).ok_or(NoMatch)?, op.dest(rw));
+    let block = op.block(rw).ok_or(NoMatch)?;
+    let dest = op.dest(rw);
     // Only the head of a chain merges, so that no op moves twice.
     require(is_only_branched_to(dest, rw) && !is_only_branched_to(block, rw))?;
     let operands = op.dest_operands(rw).to_vec();

@@ -57,7 +57,8 @@ impl SwitchOp {
     }
 
     fn check(self, ir: &Ir) -> Result {
-        let (flag, blocks) = (self.flag(ir).ty(ir), self.case_dests(ir).len());
+        let flag = self.flag(ir).ty(ir);
+        let blocks = self.case_dests(ir).len();
         let values = self.case_values(ir).and_then(|values| values.ty(ir));
         let element = values.map_or(flag, |values| values.element_type_or_self(ir));
         ensure!(element == flag, "has a flag of type {flag}, but cases of type {element}");
@@ -77,7 +78,9 @@ impl SwitchOp {
         };
         [",", "[", "default"].into_iter().try_for_each(|token| p.expect(token))?;
         let (default_dest, default_operands) = parse_target(p)?;
-        let (mut cases, mut blocks, mut operands) = (Vec::new(), Vec::new(), Vec::new());
+        let mut cases = Vec::new();
+        let mut blocks = Vec::new();
+        let mut operands = Vec::new();
         // As in MLIR, a case that is too wide for the flag wraps.
         let literal = Type::integer(p.context(), width.max(64));
         while p.eat(",") {

@@ -211,7 +211,8 @@ pub struct ConstantOp {
 
 impl ConstantOp {
     fn check_function(self, ir: &Ir, analyses: &mut Analyses) -> Result {
-        let (function, ty) = (find_function(*self, self.value(ir), ir, analyses)?, self.result(ir).ty(ir));
+        let function = find_function(*self, self.value(ir), ir, analyses)?;
+        let ty = self.result(ir).ty(ir);
         if function.function_type(ir) == ty { Ok(()) } else { Err(mismatch(function, ty, ir)) }
     }
 }

@@ -35,8 +35,9 @@ fn narrow(value: &Int) -> Int {
     value.resize_unsigned(32)
 }
 
-macro_rules! binary {
-    ($($(#[$doc:meta])* $op:ident = $name:literal, [$($trait:path),*], $rule:expr;)*) => {$(
+/// Declares ops of two indices.
+macro_rules! binary_ops {
+    ($($(#[$doc:meta])* $op:ident { name: $name:literal, traits: [$($trait:path),*], computes: $rule:expr })*) => {$(
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%r = index.", $name, " %a, %b\n```")]
         #[op(dialect = IndexDialect, name = $name, traits = [$($trait),*], format = "$lhs `,` $rhs attr-dict", fold = Self::folded)]
@@ -56,49 +57,50 @@ macro_rules! binary {
     )*};
 }
 
-binary! {
+binary_ops! {
     /// Adds.
-    AddOp = "add", [Pure, Commutative], IntOp::Add;
+    AddOp { name: "add", traits: [Pure, Commutative], computes: IntOp::Add }
     /// Subtracts.
-    SubOp = "sub", [Pure], IntOp::Sub;
+    SubOp { name: "sub", traits: [Pure], computes: IntOp::Sub }
     /// Multiplies.
-    MulOp = "mul", [Pure, Commutative], IntOp::Mul;
+    MulOp { name: "mul", traits: [Pure, Commutative], computes: IntOp::Mul }
     /// Divides as signed, rounding towards zero.
-    DivSOp = "divs", [NoMemoryEffect, ConditionallySpeculatable], IntOp::Div(Signed);
+    DivSOp { name: "divs", traits: [NoMemoryEffect, ConditionallySpeculatable], computes: IntOp::Div(Signed) }
     /// Divides as unsigned, rounding down.
-    DivUOp = "divu", [NoMemoryEffect, ConditionallySpeculatable], IntOp::Div(Unsigned);
+    DivUOp { name: "divu", traits: [NoMemoryEffect, ConditionallySpeculatable], computes: IntOp::Div(Unsigned) }
     /// Divides as signed, rounding up.
-    CeilDivSOp = "ceildivs", [NoMemoryEffect, ConditionallySpeculatable], IntOp::CeilDiv(Signed);
+    CeilDivSOp { name: "ceildivs", traits: [NoMemoryEffect, ConditionallySpeculatable], computes: IntOp::CeilDiv(Signed) }
     /// Divides as unsigned, rounding up.
-    CeilDivUOp = "ceildivu", [NoMemoryEffect, ConditionallySpeculatable], IntOp::CeilDiv(Unsigned);
+    CeilDivUOp { name: "ceildivu", traits: [NoMemoryEffect, ConditionallySpeculatable], computes: IntOp::CeilDiv(Unsigned) }
     /// Divides as signed, rounding down.
-    FloorDivSOp = "floordivs", [NoMemoryEffect, ConditionallySpeculatable], IntOp::FloorDiv;
+    FloorDivSOp { name: "floordivs", traits: [NoMemoryEffect, ConditionallySpeculatable], computes: IntOp::FloorDiv }
     /// What `index.divs` leaves over.
-    RemSOp = "rems", [NoMemoryEffect, ConditionallySpeculatable], IntOp::Rem(Signed);
+    RemSOp { name: "rems", traits: [NoMemoryEffect, ConditionallySpeculatable], computes: IntOp::Rem(Signed) }
     /// What `index.divu` leaves over.
-    RemUOp = "remu", [NoMemoryEffect, ConditionallySpeculatable], IntOp::Rem(Unsigned);
+    RemUOp { name: "remu", traits: [NoMemoryEffect, ConditionallySpeculatable], computes: IntOp::Rem(Unsigned) }
     /// The greater operand, as signed.
-    MaxSOp = "maxs", [Pure, Commutative], IntOp::Max(Signed);
+    MaxSOp { name: "maxs", traits: [Pure, Commutative], computes: IntOp::Max(Signed) }
     /// The greater operand, as unsigned.
-    MaxUOp = "maxu", [Pure, Commutative], IntOp::Max(Unsigned);
+    MaxUOp { name: "maxu", traits: [Pure, Commutative], computes: IntOp::Max(Unsigned) }
     /// The lesser operand, as signed.
-    MinSOp = "mins", [Pure, Commutative], IntOp::Min(Signed);
+    MinSOp { name: "mins", traits: [Pure, Commutative], computes: IntOp::Min(Signed) }
     /// The lesser operand, as unsigned.
-    MinUOp = "minu", [Pure, Commutative], IntOp::Min(Unsigned);
+    MinUOp { name: "minu", traits: [Pure, Commutative], computes: IntOp::Min(Unsigned) }
     /// Shifts left. Shifting by the width or more gives poison.
-    ShlOp = "shl", [Pure], IntOp::Shl;
+    ShlOp { name: "shl", traits: [Pure], computes: IntOp::Shl }
     /// Shifts right, filling with the sign. Shifting by the width or more gives poison.
-    ShrSOp = "shrs", [Pure], IntOp::Shr(Signed);
+    ShrSOp { name: "shrs", traits: [Pure], computes: IntOp::Shr(Signed) }
     /// Shifts right, filling with zeros. Shifting by the width or more gives poison.
-    ShrUOp = "shru", [Pure], IntOp::Shr(Unsigned);
+    ShrUOp { name: "shru", traits: [Pure], computes: IntOp::Shr(Unsigned) }
     /// The bits that both operands have.
-    AndOp = "and", [Pure, Commutative], IntOp::And;
+    AndOp { name: "and", traits: [Pure, Commutative], computes: IntOp::And }
     /// The bits that either operand has.
-    OrOp = "or", [Pure, Commutative], IntOp::Or;
+    OrOp { name: "or", traits: [Pure, Commutative], computes: IntOp::Or }
     /// The bits that just one operand has.
-    XOrOp = "xor", [Pure, Commutative], IntOp::Xor;
+    XOrOp { name: "xor", traits: [Pure, Commutative], computes: IntOp::Xor }
 }
 
+/// A division may be speculated if its divisor is a constant that can't make it trap.
 macro_rules! divisions {
     ($($op:ident),*) => {$(
         impl ConditionallySpeculatable for $op {
@@ -122,8 +124,9 @@ fn fold(ir: &Ir, rule: IntOp, operands: [Value; 2], known: [Option<Attribute>; 2
     }
 }
 
+/// Declares casts between `index` and an integer.
 macro_rules! casts {
-    ($($(#[$doc:meta])* $op:ident = $name:literal, $sign:expr;)*) => {$(
+    ($($(#[$doc:meta])* $op:ident { name: $name:literal, extends: $sign:expr })*) => {$(
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%r = index.", $name, " %a : i32 to index\n```")]
         #[op(
@@ -158,9 +161,9 @@ macro_rules! casts {
 
 casts! {
     /// Converts to or from `index`, widening with the sign.
-    CastSOp = "casts", Signed;
+    CastSOp { name: "casts", extends: Signed }
     /// Converts to or from `index`, widening with zeros.
-    CastUOp = "castu", Unsigned;
+    CastUOp { name: "castu", extends: Unsigned }
 }
 
 fn fold_cast(cx: &Context, value: &Int, to: Type, sign: Sign) -> Option<Attribute> {
@@ -196,7 +199,8 @@ impl CmpOp {
         if self.lhs(ir) == self.rhs(ir) {
             return Some(Attribute::bool(pred.holds_for(Ordering::Equal)));
         }
-        let (a, b) = (known.lhs()?.uniform_int(ir)?, known.rhs()?.uniform_int(ir)?);
+        let a = known.lhs()?.uniform_int(ir)?;
+        let b = known.rhs()?.uniform_int(ir)?;
         let holds = pred.holds(&a, &b);
         (holds == pred.holds(&narrow(&a), &narrow(&b))).then_some(Attribute::bool(holds))
     }

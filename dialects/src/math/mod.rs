@@ -12,20 +12,34 @@ pub struct Math;
 
 /// Declares ops whose operands and result have one type, and that share a format and an example.
 macro_rules! family {
-    ($operands:tt: $kind:ident, $format:literal, $example:literal; $($(#[$doc:meta])* $op:ident = $name:literal;)*) => {
-        $(family!(@one $operands: $kind, $format, $example; $(#[$doc])* $op = $name);)*
+    (
+        operands: $operands:tt, of: $kind:ident, format: $format:literal, example: $example:literal;
+        $($(#[$doc:meta])* $op:ident = $name:literal;)*
+    ) => {
+        $(member! { of: $kind, operands: $operands, format: $format, example: $example; $(#[$doc])* $op = $name })*
     };
-    (@one $operands:tt: FloatLike, $($rest:tt)*) => {
-        family!(@op $operands: FloatLike, {
-            /// What the op may assume.
-            #[field(default = FastMath::None)]
-            fastmath: Attr<FastMath>,
-        }, $($rest)*);
+}
+
+/// Declares one op of a family. Those of floats also have flags.
+macro_rules! member {
+    (of: FloatLike, $($rest:tt)*) => {
+        member! {
+            type: FloatLike,
+            flags: {
+                /// What the op may assume.
+                #[field(default = FastMath::None)]
+                fastmath: Attr<FastMath>,
+            },
+            $($rest)*
+        }
     };
-    (@one $operands:tt: IntegerLike, $($rest:tt)*) => {
-        family!(@op $operands: IntegerLike, {}, $($rest)*);
+    (of: IntegerLike, $($rest:tt)*) => {
+        member! { type: IntegerLike, flags: {}, $($rest)* }
     };
-    (@op [$($operand:ident),*]: $kind:ty, {$($flags:tt)*}, $format:literal, $example:literal; $(#[$doc:meta])* $op:ident = $name:literal) => {
+    (
+        type: $kind:ty, flags: { $($flags:tt)* }, operands: [$($operand:ident),*], format: $format:literal,
+        example: $example:literal; $(#[$doc:meta])* $op:ident = $name:literal
+    ) => {
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%r = math.", $name, " ", $example, "\n```")]
         #[op(dialect = Math, name = $name, traits = [Pure, SameOperandsAndResultType, ElementwiseMappable], format = $format)]
@@ -38,7 +52,10 @@ macro_rules! family {
 }
 
 family! {
-    [operand]: FloatLike, "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)", "%x : f32";
+    operands: [operand],
+    of: FloatLike,
+    format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
+    example: "%x : f32";
 
     /// The magnitude of a float.
     AbsFOp = "absf";
@@ -103,7 +120,10 @@ family! {
 }
 
 family! {
-    [lhs, rhs]: FloatLike, "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)", "%a, %b : f32";
+    operands: [lhs, rhs],
+    of: FloatLike,
+    format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
+    example: "%a, %b : f32";
 
     /// The angle of the point whose y is `lhs` and whose x is `rhs`.
     Atan2Op = "atan2";
@@ -114,23 +134,30 @@ family! {
 }
 
 family! {
-    [a, b, c]: FloatLike, "$a `,` $b `,` $c (`fastmath` `` $fastmath^)? attr-dict `:` type($result)", "%a, %b, %c : f32";
+    operands: [a, b, c],
+    of: FloatLike,
+    format: "$a `,` $b `,` $c (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
+    example: "%a, %b, %c : f32";
 
     /// `a * b + c`, rounded once.
     FmaOp = "fma";
 }
 
 family! {
-    [value, min, max]: FloatLike,
-    "$value `to` ` ` `[` $min `,` $max `]` (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
-    "%x to [%low, %high] : f32";
+    operands: [value, min, max],
+    of: FloatLike,
+    format: "$value `to` ` ` `[` $min `,` $max `]` (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
+    example: "%x to [%low, %high] : f32";
 
     /// The value, or the bound that it exceeds.
     ClampFOp = "clampf";
 }
 
 family! {
-    [operand]: IntegerLike, "$operand attr-dict `:` type($result)", "%x : i32";
+    operands: [operand],
+    of: IntegerLike,
+    format: "$operand attr-dict `:` type($result)",
+    example: "%x : i32";
 
     /// The magnitude of a signed integer.
     AbsIOp = "absi";
@@ -143,13 +170,17 @@ family! {
 }
 
 family! {
-    [lhs, rhs]: IntegerLike, "$lhs `,` $rhs attr-dict `:` type($result)", "%a, %b : i32";
+    operands: [lhs, rhs],
+    of: IntegerLike,
+    format: "$lhs `,` $rhs attr-dict `:` type($result)",
+    example: "%a, %b : i32";
 
     /// `lhs` to the power of `rhs`, both signed integers.
     IPowIOp = "ipowi";
 }
 
-macro_rules! tests {
+/// Declares ops that tell what class of float their operand is.
+macro_rules! classifications {
     ($($(#[$doc:meta])* $op:ident = $name:literal;)*) => {$(
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%r = math.", $name, " %x : f32\n```")]
@@ -165,7 +196,7 @@ macro_rules! tests {
     )*};
 }
 
-tests! {
+classifications! {
     /// Whether a float is neither infinite nor a NaN.
     IsFiniteOp = "isfinite";
     /// Whether a float is infinite.

@@ -31,7 +31,8 @@ crate::shared::casts::see_through_casts!(CastOp, DimOp);
 
 impl Cast for CastOp {
     fn can_cast(&self, cx: &Context, from: &[Type], to: &[Type]) -> bool {
-        let (&[from], &[to]) = (from, to) else { return false };
+        let &[from] = from else { return false };
+        let &[to] = to else { return false };
         let layouts_agree = match (from.get::<MemRefType>(cx), to.get::<MemRefType>(cx)) {
             (Some(a), Some(b)) if a.layout != b.layout => {
                 a.strided(cx).zip(b.strided(cx)).is_some_and(|(a, b)| {
@@ -39,7 +40,8 @@ impl Cast for CastOp {
                         && a.strides.iter().zip(&b.strides).all(|(a, &b)| a.is_compatible(b))
                 })
             }
-            (a, b) => a.or(b).is_some(),
+            // Equal layouts, or one side without a rank; not both.
+            (a, b) => a.is_some() || b.is_some(),
         };
         layouts_agree
             && from.element_type(cx) == to.element_type(cx)
@@ -106,7 +108,8 @@ slice_op! {
 
 impl ReinterpretCastOp {
     fn check(self, ir: &Ir) -> Result {
-        let (result, layout) = (self.result(ir), strides_of(self.result(ir), ir)?);
+        let result = self.result(ir);
+        let layout = strides_of(self.result(ir), ir)?;
         check_same_space(self.source(ir), result, ir)?;
         let lists: [(&str, &[Dim], _); 3] = [
             ("offset", &[layout.offset], self.static_offsets(ir)),
@@ -121,12 +124,12 @@ impl ReinterpretCastOp {
                 result.ty(ir),
                 given.len()
             );
-            if let Some((claimed, given)) = in_type
-                .iter()
-                .zip(dims(&given))
-                .find(|&(&claimed, given)| !claimed.is_dynamic() && claimed != given)
-            {
-                bail!("gives the {what} {given}, where {} has {claimed}", result.ty(ir));
+            for (&claimed, given) in in_type.iter().zip(dims(&given)) {
+                ensure!(
+                    claimed.is_dynamic() || claimed == given,
+                    "gives the {what} {given}, where {} has {claimed}",
+                    result.ty(ir)
+                );
             }
         }
         Ok(())

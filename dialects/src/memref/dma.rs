@@ -33,17 +33,14 @@ struct Transfer<'a> {
 impl DmaStartOp {
     fn transfer(self, ir: &Ir) -> Result<Transfer<'_>> {
         let mut rest = self.operands(ir);
-        let (source, target) = (take_access(&mut rest, "source", ir)?, take_access(&mut rest, "target", ir)?);
+        let source = take_access(&mut rest, "source", ir)?;
+        let target = take_access(&mut rest, "target", ir)?;
         let count = take_indices(&mut rest, 1, "count", ir)?[0];
         let tag = take_access(&mut rest, "tag", ir)?;
         ensure!(matches!(rest.len(), 0 | 2), "takes 0 or 2 operands for a stride, but has {}", rest.len());
-        Ok(Transfer {
-            source,
-            target,
-            count,
-            tag,
-            stride: take_indices(&mut { rest }, rest.len(), "stride", ir)?,
-        })
+        let remaining = rest.len();
+        let stride = take_indices(&mut rest, remaining, "stride", ir)?;
+        Ok(Transfer { source, target, count, tag, stride })
     }
 
     fn check(self, ir: &Ir) -> Result {
@@ -63,7 +60,8 @@ impl DmaStartOp {
         p.expect(":")?;
         let types = p.types()?;
         let memrefs = p.resolve_all(&[source.0, target.0, tag.0], &types)?;
-        let (count, stride) = (p.resolve(count, Type::INDEX)?, p.resolve_each(&stride, Type::INDEX)?);
+        let count = p.resolve(count, Type::INDEX)?;
+        let stride = p.resolve_each(&stride, Type::INDEX)?;
         let lists =
             [&memrefs[..1], &source.1, &memrefs[1..2], &target.1, &[count], &memrefs[2..], &tag.1, &stride];
         Ok(DmaStartOp::build(lists.concat()))

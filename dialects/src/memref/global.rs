@@ -39,9 +39,8 @@ impl Symbol for GlobalOp {}
 
 impl GlobalOp {
     fn check(self, ir: &Ir) -> Result {
-        let (Some(found), ty) = (self.initial_value(ir).and_then(|value| value.ty(ir)), self.ty(ir)) else {
-            return Ok(());
-        };
+        let Some(found) = self.initial_value(ir).and_then(|value| value.ty(ir)) else { return Ok(()) };
+        let ty = self.ty(ir);
         ensure!(
             found.element_type(ir) == ty.element_type(ir) && found.shape(ir) == ty.shape(ir),
             "needs an initial value with the shape and element type of {ty}, but got {found}"
@@ -108,7 +107,8 @@ pub struct GetGlobalOp {
 
 impl GetGlobalOp {
     fn check_global(self, ir: &Ir, analyses: &mut Analyses) -> Result {
-        let (name, used) = (self.name(ir), self.result(ir).ty(ir));
+        let name = self.name(ir);
+        let used = self.result(ir).ty(ir);
         let global = analyses.symbol(*self, name, ir).and_then(|symbol| symbol.cast::<GlobalOp>(ir));
         let Some(global) = global else { bail!("refers to '@{name}', which is no 'memref.global'") };
         if global.ty(ir) != used {

@@ -1,68 +1,37 @@
 //! Ops that ask for, or promise, facts about a buffer.
 
 use odessa::MemRefType;
-use odessa::constraints::{AnyRankMemRefOf, Not, PowerOfTwo, Rank};
-use odessa::interfaces::{ConditionallySpeculatable, Constants, FoldResult, Speculatability, View};
+use odessa::constraints::{AnyRankMemRefOf, PowerOfTwo, Rank};
+use odessa::interfaces::{ConditionallySpeculatable, View};
 use odessa::prelude::*;
 use odessa::traits::NoMemoryEffect;
 
 use super::{AllocOp, AllocaOp, CastOp, MemRef, StridedMemRef, ViewOp};
-use crate::shared::shapes::{dim_speculatability, element_of, fold_dim, fold_rank, shape_of};
+use crate::shared::shapes::{element_of, shape_of};
+use crate::shared::sizes::{dim_op, rank_op};
 
-/// The size of one dimension. Asking for one that is not there is undefined.
-///
-/// ```mlir
-/// %rows = memref.dim %m, %zero : memref<?x8xf32>
-/// ```
-#[op(
-    dialect = MemRef,
-    name = "dim",
-    traits = [NoMemoryEffect, ConditionallySpeculatable],
-    format = "attr-dict $source `,` $index `:` type($source)",
-    fold = Self::folded
-)]
-pub struct DimOp {
-    source: Operand<AllOf<(AnyRankMemRefOf, Not<Rank<0>>)>>,
-    /// Which dimension.
-    index: Operand<Index>,
-    #[field(hint = "dim")]
-    result: OpResult<Index>,
+dim_op! {
+    /// ```mlir
+    /// %rows = memref.dim %m, %zero : memref<?x8xf32>
+    /// ```
+    DimOp { dialect: MemRef, source: AnyRankMemRefOf, cast: CastOp, dynamic_sizes: dynamic_sizes }
 }
 
-impl DimOp {
-    fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
-        let source = self.source(ir);
-        let uncast = source.defined_by::<CastOp>(ir).map(|cast| cast.source(ir));
-        fold_dim(source, uncast, known.index(), dynamic_sizes, ir)
-    }
-}
-
+/// The sizes that `memref` was allocated or viewed with.
 fn dynamic_sizes(memref: Value, ir: &Ir) -> Option<&[Value]> {
     let on_heap = memref.defined_by::<AllocOp>(ir).map(|op| op.dynamic_sizes(ir));
     let on_stack = || memref.defined_by::<AllocaOp>(ir).map(|op| op.dynamic_sizes(ir));
     on_heap.or_else(on_stack).or_else(|| memref.defined_by::<ViewOp>(ir).map(|op| op.sizes(ir)))
 }
 
-impl ConditionallySpeculatable for DimOp {
-    fn speculatability(&self, ir: &Ir) -> Speculatability {
-        dim_speculatability(self.source(ir), self.index(ir), ir)
-    }
-}
-
-/// The number of dimensions.
-///
-/// ```mlir
-/// %rank = memref.rank %m : memref<*xf32>
-/// ```
-#[op(dialect = MemRef, name = "rank", traits = [Pure], format = "$memref attr-dict `:` type($memref)", fold = Self::folded)]
-pub struct RankOp {
-    memref: Operand<AnyRankMemRefOf>,
-    result: OpResult<Index>,
-}
-
-impl RankOp {
-    fn folded(self, _: Constants<Self>, ir: &Ir) -> Option<Attribute> {
-        fold_rank(self.memref(ir), ir)
+rank_op! {
+    /// ```mlir
+    /// %rank = memref.rank %m : memref<*xf32>
+    /// ```
+    #[op(dialect = MemRef, format = "$memref attr-dict `:` type($memref)")]
+    pub struct RankOp {
+        memref: Operand<AnyRankMemRefOf>,
+        result: OpResult<Index>,
     }
 }
 
@@ -112,7 +81,8 @@ pub struct ExtractStridedMetadataOp {
 
 impl ExtractStridedMetadataOp {
     fn infer(op: ExtractStridedMetadataOpAdaptor, ir: &Ir) -> Result<Vec<Type>> {
-        let (element, memory_space) = (element_of(op.source(), ir), op.source().ty(ir).memory_space(ir));
+        let element = element_of(op.source(), ir);
+        let memory_space = op.source().ty(ir).memory_space(ir);
         let base = Type::new(ir, MemRefType { shape: Vec::new(), element, layout: None, memory_space })?;
         Ok([vec![base], vec![Type::INDEX; 1 + 2 * shape_of(op.source(), ir).len()]].concat())
     }

@@ -84,7 +84,8 @@ fn check_identity_layouts(values: [Value; 2], ir: &Ir) -> Result {
 }
 
 fn check_same_space(source: Value, result: Value, ir: &Ir) -> Result {
-    let (from, to) = (source.ty(ir), result.ty(ir));
+    let from = source.ty(ir);
+    let to = result.ty(ir);
     ensure!(
         from.memory_space(ir) == to.memory_space(ir),
         "can't change the memory space from {from} to {to}"
@@ -94,7 +95,8 @@ fn check_same_space(source: Value, result: Value, ir: &Ir) -> Result {
 
 /// Reads `%memref[%i, %j]`.
 fn parse_access(p: &mut OpParser<'_>) -> Result<(UnresolvedOperand, Vec<Value>)> {
-    let (memref, indices) = (p.operand()?, p.delimited("[", "]", OpParser::operand)?);
+    let memref = p.operand()?;
+    let indices = p.delimited("[", "]", OpParser::operand)?;
     Ok((memref, p.resolve_each(&indices, Type::INDEX)?))
 }
 

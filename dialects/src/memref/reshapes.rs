@@ -6,7 +6,7 @@ use odessa::constraints::{AnyRankMemRefOf, DenseI64Array, MemRefOf, Rank, Signle
 use odessa::interfaces::View;
 use odessa::prelude::*;
 use odessa::text::DynamicIndexList;
-use odessa::{Dim, MemRefType, StridedLayoutAttr};
+use odessa::{Dim, MemRefType};
 
 use super::{MemRef, StridedMemRef, check_identity_layouts, has_identity_layout, strides_of};
 pub use crate::shared::reshapes::Reassociation;
@@ -63,7 +63,8 @@ pub struct CollapseShapeOp {
 
 impl CollapseShapeOp {
     fn check(self, ir: &Ir) -> Result {
-        let (src, result) = (self.src(ir), self.result(ir));
+        let src = self.src(ir);
+        let result = self.result(ir);
         let groups = check_memref_groups(&self.reassociation(ir), src, result, ir)?;
         check_result(src, result, ir, |strides| {
             groups
@@ -118,26 +119,32 @@ pub struct ExpandShapeOp {
 
 impl ExpandShapeOp {
     fn check(self, ir: &Ir) -> Result {
-        let (src, result, listed) = (self.src(ir), self.result(ir), self.static_output_shape(ir));
-        let (groups, shape) =
-            (check_memref_groups(&self.reassociation(ir), result, src, ir)?, shape_of(result, ir));
+        let src = self.src(ir);
+        let result = self.result(ir);
+        let listed = self.static_output_shape(ir);
+        let groups = check_memref_groups(&self.reassociation(ir), result, src, ir)?;
+        let shape = shape_of(result, ir);
         check_result(src, result, ir, |strides| {
             let mut split = vec![Dim::from(1); shape.len()];
             for (group, &stride) in groups.iter().zip(strides) {
-                group.clone().rev().fold(stride, |stride, dimension| {
+                // The innermost dimension of a group keeps the stride, and each outer one spans those within.
+                let mut stride = stride;
+                for dimension in group.clone().rev() {
                     split[dimension] = stride;
-                    stride * shape[dimension]
-                });
+                    stride = stride * shape[dimension];
+                }
             }
             Ok(split)
         })?;
         check_output_shape(&listed, self.output_shape(ir), result, ir)?;
-        match shape.iter().zip(dims(&listed)).find(|&(&size, listed)| !size.is_dynamic() && size != listed) {
-            Some((size, listed)) => {
-                bail!("lists the output size {listed}, where {} has {size}", result.ty(ir))
-            }
-            None => Ok(()),
+        for (&size, listed) in shape.iter().zip(dims(&listed)) {
+            ensure!(
+                size.is_dynamic() || size == listed,
+                "lists the output size {listed}, where {} has {size}",
+                result.ty(ir)
+            );
         }
+        Ok(())
     }
 }
 
@@ -166,13 +173,12 @@ fn check_result(
     let mut layout = None;
     if !has_identity_layout(src, ir) {
         let old = strides_of(src, ir)?;
-        layout = Some(Attribute::new(
-            ir,
-            StridedLayoutAttr { strides: restride(&old.strides)?, offset: old.offset },
-        )?);
+        let strides = restride(&old.strides)?;
+        layout = Some(Attribute::strided(ir, strides, old.offset));
     }
-    let (shape, element, memory_space) =
-        (shape_of(result, ir).to_vec(), element_of(src, ir), src.ty(ir).memory_space(ir));
+    let shape = shape_of(result, ir).to_vec();
+    let element = element_of(src, ir);
+    let memory_space = src.ty(ir).memory_space(ir);
     let expected = Type::new(ir, MemRefType { shape, element, layout, memory_space })?;
     ensure!(expected == result.ty(ir), "gives {expected}, but its result is {}", result.ty(ir));
     Ok(())

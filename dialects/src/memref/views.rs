@@ -36,10 +36,12 @@ slice_op! {
 
 impl SubViewOp {
     fn check(self, ir: &Ir) -> Result {
-        let (source, result) = (self.source(ir), self.result(ir));
+        let source = self.source(ir);
+        let result = self.result(ir);
         check_same_space(source, result, ir)?;
         check_slice(*self, source, result, ir)?;
-        let (whole, found) = (strides_of(source, ir)?, strides_of(result, ir)?);
+        let whole = strides_of(source, ir)?;
+        let found = strides_of(result, ir)?;
         let scaled = |list: Vec<i64>| {
             dims(&list).into_iter().zip(&whole.strides).map(|(entry, &stride)| entry * stride)
         };
@@ -57,11 +59,13 @@ impl SubViewOp {
 
 /// Whether `kept` is `strides` without some whose size is 1. Of equal strides, the first ones go.
 fn drops_only_unit_dimensions(sizes: &[Dim], strides: &[Dim], kept: &[Dim]) -> bool {
+    // For each stride, how many more `strides` has than `kept`.
     let mut surplus = std::collections::HashMap::<Dim, isize>::new();
-    for (&stride, change) in
-        strides.iter().zip(std::iter::repeat(1)).chain(kept.iter().zip(std::iter::repeat(-1)))
-    {
-        *surplus.entry(stride).or_default() += change;
+    for &stride in strides {
+        *surplus.entry(stride).or_default() += 1;
+    }
+    for &stride in kept {
+        *surplus.entry(stride).or_default() -= 1;
     }
     let remaining = sizes.iter().zip(strides).filter(|&(&size, stride)| match surplus.get_mut(stride) {
         Some(spare) if size == 1 && *spare > 0 => {
@@ -126,8 +130,11 @@ pub struct TransposeOp {
 
 impl TransposeOp {
     fn check(self, ir: &Ir) -> Result {
-        let (source, result) = (self.source(ir), self.result(ir));
-        let (shape, old, new) = (shape_of(source, ir), strides_of(source, ir)?, strides_of(result, ir)?);
+        let source = self.source(ir);
+        let result = self.result(ir);
+        let shape = shape_of(source, ir);
+        let old = strides_of(source, ir)?;
+        let new = strides_of(result, ir)?;
         let map = self.permutation(ir);
         let Some(order) = map.as_permutation().filter(|order| order.len() == shape.len() && map.symbols == 0)
         else {
@@ -139,8 +146,14 @@ impl TransposeOp {
         // Without a layout the result would be contiguous, which dynamic strides don't promise.
         let overclaims =
             has_identity_layout(result, ir) && new.strides.iter().any(|stride| stride.is_dynamic());
+        // Each symbol of a layout stands for one dynamic stride, or the offset.
+        let dynamic = new.strides.iter().chain([&new.offset]).filter(|entry| entry.is_dynamic()).count();
+        let symbols = result.ty(ir).get::<MemRefType>(ir).map_or(0, |memref| memref.affine_map(ir).symbols);
         ensure!(
-            permuted(shape) == shape_of(result, ir) && layout == new && !overclaims,
+            permuted(shape) == shape_of(result, ir)
+                && layout == new
+                && !overclaims
+                && symbols as usize <= dynamic,
             "gives the shape of {} with the layout {}, but its result is {}",
             Type::memref(ir, permuted(shape), source.ty(ir).element_type_or_self(ir))?,
             Attribute::new(ir, layout)?,

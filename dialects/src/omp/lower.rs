@@ -2,17 +2,20 @@
 
 use std::collections::HashSet;
 
+use odessa::Mapping;
 use odessa::analysis::Dominance;
 use odessa::interfaces::{FoldResult, Loop};
 use odessa::prelude::*;
-use odessa::{Mapping, error};
 
+use super::queries::{counting_type, loop_of};
 use super::{CanonicalLoopOp, NewCliOp, TerminatorOp, TileOp, UnrollHeuristicOp, lower_tile};
 use crate::arith::{AddIOp, ConstantOp, RemUIOp, SubIOp};
 use crate::scf::{ExecuteRegionOp, ForOp, YieldOp};
 
 /// How many ops the copies of an unrolled body may have together.
-const UNROLLED_SIZE: usize = 256;
+const MAX_UNROLLED_OPS: usize = 256;
+/// Through how many ops a trip count is folded: enough for the arithmetic that tiling makes.
+const MAX_FOLD_DEPTH: usize = 4;
 /// How many copies a loop gets that is too long to unroll fully.
 const UNROLL_FACTOR: usize = 4;
 
@@ -47,31 +50,16 @@ fn all<T: OpKind>(root: Op, ir: &Ir) -> Vec<T> {
     root.walk(ir).filter_map(|op| op.cast(ir)).collect()
 }
 
-/// The loop that `handle` stands for, now that the transformations before are applied.
-pub(super) fn loop_of(handle: Value, ir: &Ir) -> Result<CanonicalLoopOp> {
-    let definition = handle.handle_definition(ir).and_then(|definition| definition.op.cast(ir));
-    definition.ok_or_else(|| error!("applies to a loop that an unknown transformation makes"))
-}
-
-/// The type of a trip count or a tile size, which arith must be able to compute with.
-pub(super) fn counting_type(count: Value, ir: &Ir) -> Result<Type> {
-    let ty = count.ty(ir);
-    let is_countable = ty == Type::INDEX || ty.is_signless_integer(ir) && ty.int_width(ir) != Some(0);
-    ensure!(
-        is_countable,
-        "can be lowered only if it counts in index or a signless integer with bits, not in {ty}"
-    );
-    Ok(ty)
-}
-
 fn lower_loop(op: CanonicalLoopOp, unrolls: bool, ir: &mut Ir) -> Result {
-    let (count, ty) = (op.trip_count(ir), counting_type(op.trip_count(ir), ir)?);
+    let count = op.trip_count(ir);
+    let ty = counting_type(op.trip_count(ir), ir)?;
     let rw = &mut Rewriter::before(*op, ir);
     let body = straight_body(op, rw)?;
-    let size = body.walk(rw).take(UNROLLED_SIZE + 1).count();
-    let known = evaluate(count, 4, rw).and_then(|count| count.uniform_int(rw)?.to_u64());
+    let size = body.walk(rw).take(MAX_UNROLLED_OPS + 1).count();
+    let known = evaluate(count, MAX_FOLD_DEPTH, rw).and_then(|count| count.uniform_int(rw)?.to_u64());
+    // The unrolling factor must fit the counter's type.
     let has_room = ty.int_width(rw).is_some_and(|width| width > UNROLL_FACTOR.ilog2() + 1);
-    if let Some(trips) = known.filter(|&trips| unrolls && trips <= (UNROLLED_SIZE / size) as u64) {
+    if let Some(trips) = known.filter(|&trips| unrolls && trips <= (MAX_UNROLLED_OPS / size) as u64) {
         for trip in 0..trips {
             let counter = ConstantOp::int(rw, ty, trip as i64)?;
             copy_body(body, counter, rw);
@@ -79,8 +67,9 @@ fn lower_loop(op: CanonicalLoopOp, unrolls: bool, ir: &mut Ir) -> Result {
         let original = Vec::from_iter(body.entry(rw));
         return rw.erase_together(&[*op], &original);
     }
-    let (mut start, one) = (ConstantOp::int(rw, ty, 0)?, ConstantOp::int(rw, ty, 1)?);
-    if unrolls && has_room && size * UNROLL_FACTOR <= UNROLLED_SIZE {
+    let mut start = ConstantOp::int(rw, ty, 0)?;
+    let one = ConstantOp::int(rw, ty, 1)?;
+    if unrolls && has_room && size * UNROLL_FACTOR <= MAX_UNROLLED_OPS {
         start = unrolled_part(body, [start, count, one], rw)?;
     }
     rw.create(ForOp::build(start, count, one, []).unsigned(true).body(body))?;
@@ -103,7 +92,9 @@ fn evaluate(value: Value, depth: usize, ir: &Ir) -> Option<Attribute> {
 
 /// Takes the body out of `op`, as one block that ends in `scf.yield`.
 fn straight_body(op: CanonicalLoopOp, rw: &mut Rewriter) -> Result<Region> {
-    let (counter, location, body) = (op.induction_variables(rw)[0], op.location(rw), Region::new(rw));
+    let counter = op.induction_variables(rw)[0];
+    let location = op.location(rw);
+    let body = Region::new(rw);
     let ends: Vec<TerminatorOp> =
         op.body(rw).blocks(rw).filter_map(|block| block.last_op(rw)?.cast(rw)).collect();
     let is_straight = op.body(rw).only_block(rw).is_some() && !ends.is_empty();
@@ -114,7 +105,9 @@ fn straight_body(op: CanonicalLoopOp, rw: &mut Rewriter) -> Result<Region> {
     op.body(rw).move_blocks_to(rw, body);
     let Some(entry) = body.entry(rw).filter(|_| !is_straight) else { return Ok(body) };
 
-    let (outer, ty) = (Region::new(rw), counter.ty(rw));
+    // A body of several blocks goes into an `scf.execute_region`, since `scf.for` has just one.
+    let outer = Region::new(rw);
+    let ty = counter.ty(rw);
     let block = outer.add_block(rw, []);
     let new_counter = block.add_argument(rw, ty, location);
     counter.replace_uses(rw, new_counter);

@@ -1,11 +1,14 @@
 //! Tiling a nest of canonical loops into another, which later transformations can apply to.
+//!
+//! A nest of n loops becomes one of 2n: first a loop over the tiles of each dimension, then a loop within the tile for
+//! each. The innermost body moves there, and each old counter becomes the tile's start plus the offset within it.
 
 use odessa::analysis::Dominance;
 use odessa::interfaces::Loop;
 use odessa::prelude::*;
 use odessa::{Mapping, error};
 
-use super::lower::{counting_type, loop_of};
+use super::queries::{counting_type, loop_of};
 use super::{CanonicalLoopOp, TerminatorOp, TileOp};
 use crate::arith::{
     AddIOp, CeilDivUIOp, ConstantOp, ExtUIOp, IndexCastUIOp, MinUIOp, MulIOp, SubIOp, TruncIOp,
@@ -20,16 +23,18 @@ struct Dimension {
 
 pub(super) fn apply(tile: TileOp, dominance: &mut Dominance, ir: &mut Ir) -> Result {
     let nest = tile.applyees(ir).iter().map(|&handle| loop_of(handle, ir)).collect::<Result<Vec<_>>>()?;
-    let (Some(&outermost), Some(&innermost)) = (nest.first(), nest.last()) else {
-        bail!("applies to no loop")
-    };
+    let Some(&outermost) = nest.first() else { bail!("applies to no loop") };
+    let innermost = nest[nest.len() - 1];
     make_perfect(&nest, ir)?;
-    let (sizes, mut handles) = (tile.sizes(ir).to_vec(), tile.generatees(ir).to_vec().into_iter());
+    let sizes = tile.sizes(ir).to_vec();
+    let mut handles = tile.generatees(ir).to_vec().into_iter();
     let b: &mut Builder<'_> = &mut Rewriter::before(*outermost, ir);
 
-    let (mut dimensions, mut tile_counts) = (Vec::new(), Vec::new());
+    let mut dimensions = Vec::new();
+    let mut tile_counts = Vec::new();
     for (each, size) in nest.iter().zip(sizes) {
-        let (counter, count) = (each.induction_variables(b)[0], each.trip_count(b));
+        let counter = each.induction_variables(b)[0];
+        let count = each.trip_count(b);
         let is_zero =
             size.constant(b).and_then(|size| size.uniform_int(b)).is_some_and(|size| size.is_zero());
         ensure!(!is_zero, "can't make tiles of size 0");
@@ -64,11 +69,13 @@ pub(super) fn apply(tile: TileOp, dominance: &mut Dominance, ir: &mut Ir) -> Res
 /// Between the loops that an earlier tiling made lies its arithmetic. This moves that before the nest where it
 /// can go there, and else into the innermost loop.
 fn make_perfect(nest: &[CanonicalLoopOp], ir: &mut Ir) -> Result {
-    let (outermost, innermost) = (nest[0], nest[nest.len() - 1]);
+    let outermost = nest[0];
+    let innermost = nest[nest.len() - 1];
     let is_outside = |value: Value, ir: &Ir| !outermost.body(ir).defines(ir, value);
     let mut inside = innermost.body(ir).entry(ir).map_or(InsertPoint::Detached, InsertPoint::Start);
     for pair in nest.windows(2) {
-        let (outer, inner) = (pair[0], pair[1]);
+        let outer = pair[0];
+        let inner = pair[1];
         let between: Vec<Op> = outer.body(ir).ops(ir).take_while(|&op| op != *inner).collect();
         let may_move = |op: &Op| op.regions(ir).is_empty() && op.is_effect_free(ir);
         if inner.block(ir) != outer.body(ir).only_block(ir)
@@ -97,7 +104,9 @@ fn make_perfect(nest: &[CanonicalLoopOp], ir: &mut Ir) -> Result {
 /// A tile size is an operand of an op after the nest, so it may be defined after the nest too. If it comes from
 /// constants and arithmetic, those are copied.
 fn available_before(nest: Op, size: Value, dominance: &mut Dominance, b: &mut Builder<'_>) -> Result<Value> {
-    let (mut copies, mut pending) = (Mapping::default(), vec![(size, false)]);
+    let mut copies = Mapping::default();
+    let mut pending = vec![(size, false)];
+    // A depth-first search, so that an op is copied after its operands. In a cycle, an op is entered twice.
     let mut entered = std::collections::HashSet::new();
     while let Some((value, has_operands)) = pending.pop() {
         if copies.value(value) != value || dominance.is_available(value, nest, b) {
@@ -152,8 +161,11 @@ fn enter_loop(count: Value, handle: Option<Value>, b: &mut Builder<'_>) -> Resul
 /// Makes `body`, whose argument is unused, the rest of the loop that the builder is in.
 fn move_body(body: Region, b: &mut Builder<'_>) -> Result {
     let block = b.insert_point().block(b);
-    let ends = || Some((body.entry(b)?, block?, block?.region(b)?, block?.last_op(b)?));
-    let Some((entry, block, region, terminator)) = ends() else { bail!("applies to a loop without a body") };
+    let missing = || error!("applies to a loop without a body");
+    let entry = body.entry(b).ok_or_else(missing)?;
+    let block = block.ok_or_else(missing)?;
+    let region = block.region(b).ok_or_else(missing)?;
+    let terminator = block.last_op(b).ok_or_else(missing)?;
     terminator.erase(b)?;
     entry.move_ops_to(b, InsertPoint::End(block));
     entry.erase(b)?;

@@ -3,6 +3,7 @@
 mod lower;
 mod lower_tile;
 mod names;
+mod queries;
 mod tile;
 
 pub use lower::LowerOmpLoops;
@@ -150,7 +151,8 @@ impl UnrollHeuristicOp {
 /// Reads `(%handle)`.
 fn parse_handle(p: &mut OpParser<'_>) -> Result<Value> {
     p.expect("(")?;
-    let (handle, ty) = (p.operand()?, Type::new(p.context(), CliType)?);
+    let handle = p.operand()?;
+    let ty = Type::new(p.context(), CliType)?;
     p.expect(")")?;
     p.resolve(handle, ty)
 }

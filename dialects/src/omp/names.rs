@@ -1,5 +1,5 @@
 //! Names that tell where a loop lies: `_s1` for the second of siblings, `_r0` for an op's first region,
-//! `_d2` for the third loop of a nest.
+//! `_d2` for the third loop of a nest. They are the names that MLIR gives, so that both print the same text.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
@@ -47,7 +47,9 @@ struct Level {
 
 fn suffix(op: Op, ir: &Ir, analyses: &mut Analyses) -> String {
     let levels = levels(op, ir, analyses);
-    let (mut text, mut is_distinct) = (String::new(), true);
+    let mut text = String::new();
+    // Whether the text so far differs from the suffix of every loop around.
+    let mut is_distinct = true;
     for (at, level) in levels.iter().enumerate() {
         if let Some(region) = level.region {
             let _ = write!(text, "_r{region}");
@@ -67,6 +69,7 @@ fn suffix(op: Op, ir: &Ir, analyses: &mut Analyses) -> String {
     text
 }
 
+/// From the outermost to `op` itself.
 fn levels(op: Op, ir: &Ir, analyses: &mut Analyses) -> Vec<Level> {
     let path =
         std::iter::once(op).chain(op.ancestors(ir).take_while(|outer| !outer.has::<IsolatedFromAbove>(ir)));
@@ -103,7 +106,8 @@ impl Analysis for Siblings {
 fn flow_order(region: Region, ir: &Ir) -> impl Iterator<Item = Block> {
     let mut stack: Vec<_> =
         region.entry(ir).map(|entry| (entry, entry.successors(ir).iter())).into_iter().collect();
-    let (mut seen, mut order) = (HashSet::new(), Vec::new());
+    let mut seen = HashSet::new();
+    let mut order = Vec::new();
     while let Some((block, successors)) = stack.last_mut() {
         match successors.find(|&&next| seen.insert(next)) {
             Some(&next) => stack.push((next, next.successors(ir).iter())),

@@ -37,8 +37,9 @@ pub struct TileOp {
 
 impl TileOp {
     fn check(self, ir: &Ir) -> Result {
-        let (loops, sizes, generated) =
-            (self.applyees(ir).len(), self.sizes(ir).len(), self.generatees(ir).len());
+        let loops = self.applyees(ir).len();
+        let sizes = self.sizes(ir).len();
+        let generated = self.generatees(ir).len();
         ensure!(loops > 0, "must apply to at least one loop");
         ensure!(sizes == loops, "needs a tile size for each of its {loops} loops, but has {sizes}");
         ensure!(
@@ -61,7 +62,8 @@ impl TileOp {
             "must apply to loops that are all written out or all made by transformations"
         );
         for (depth, pair) in loops.windows(2).enumerate() {
-            let (outer, inner) = (pair[0], pair[1]);
+            let outer = pair[0];
+            let inner = pair[1];
             let is_alone =
                 inner.prev(ir).is_none() && inner.next(ir).is_some_and(|next| next.is::<TerminatorOp>(ir));
             if inner.block(ir) != outer.body(ir).only_block(ir) || !is_alone {

@@ -86,7 +86,8 @@ impl IfOp {
 impl RegionBranch for IfOp {
     fn targets(&self, ir: &Ir, from: RegionPoint, constants: &[Option<Attribute>]) -> Vec<RegionPoint> {
         let enter = |region: Region| if region.is_empty(ir) { RegionPoint::Parent } else { region.into() };
-        let (then, otherwise) = (enter(self.then_region(ir)), enter(self.else_region(ir)));
+        let then = enter(self.then_region(ir));
+        let otherwise = enter(self.else_region(ir));
         match self.adaptor_with(ir, constants).and_then(|known| known.condition()?.as_bool()) {
             _ if from != RegionPoint::Parent => vec![RegionPoint::Parent],
             Some(true) => vec![then],
@@ -131,7 +132,9 @@ pub struct IndexSwitchOp {
 
 impl IndexSwitchOp {
     fn check(self, ir: &Ir) -> Result {
-        let (cases, regions, mut seen) = (self.cases(ir), self.case_regions(ir).len(), HashSet::new());
+        let cases = self.cases(ir);
+        let regions = self.case_regions(ir).len();
+        let mut seen = HashSet::new();
         ensure!(cases.len() == regions, "has {} case values, but {regions} regions for them", cases.len());
         if let Some(twice) = cases.iter().find(|&case| !seen.insert(case)) {
             bail!("has the case {twice} twice");
@@ -168,7 +171,8 @@ struct Cases;
 
 impl Cases {
     fn parse(p: &mut OpParser<'_>) -> Result<(Vec<i64>, Vec<Region>)> {
-        let (mut values, mut regions) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut regions = Vec::new();
         while p.eat("case") {
             values.push(p.integer()?);
             regions.push(p.region(&[])?);

@@ -59,8 +59,10 @@ impl ForOp {
         if self.lower_bound(ir) == self.upper_bound(ir) {
             return Some(0);
         }
-        let (known, signed) = (self.adaptor_with(ir, constants)?, !self.unsigned(ir));
-        let (lower, upper) = (known.lower_bound()?.uniform_int(ir)?, known.upper_bound()?.uniform_int(ir)?);
+        let known = self.adaptor_with(ir, constants)?;
+        let signed = !self.unsigned(ir);
+        let lower = known.lower_bound()?.uniform_int(ir)?;
+        let upper = known.upper_bound()?.uniform_int(ir)?;
         if lower.compare(&upper, signed) != Ordering::Less {
             return Some(0);
         }
@@ -73,7 +75,8 @@ impl ForOp {
     }
 
     fn check(self, ir: &Ir) -> Result {
-        let (inits, results) = (self.init_args(ir).len(), self.results(ir).len());
+        let inits = self.init_args(ir).len();
+        let results = self.results(ir).len();
         ensure!(inits == results, "carries {inits} values, but has {results} results");
         Ok(())
     }
@@ -92,7 +95,8 @@ impl ForOp {
             p.expect(before)?;
             bounds.push(p.operand()?);
         }
-        let (mut initializers, mut types) = (Vec::new(), Vec::new());
+        let mut initializers = Vec::new();
+        let mut types = Vec::new();
         if p.eat("iter_args") {
             initializers = p.initializers()?;
             p.expect("->")?;

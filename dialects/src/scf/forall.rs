@@ -79,8 +79,8 @@ impl ForallOp {
         bounds: [Vec<Mixed>; 3],
         outputs: impl IntoIterator<Item = Value>,
     ) -> ForallOpBuilder<'a> {
-        let [lower, upper, steps] = bounds.map(Mixed::split);
-        ForallOp::build(lower.1, upper.1, steps.1, lower.0, upper.0, steps.0, outputs)
+        let [(static_lower, lower), (static_upper, upper), (static_steps, steps)] = bounds.map(Mixed::split);
+        ForallOp::build(lower, upper, steps, static_lower, static_upper, static_steps, outputs)
     }
 
     /// Its lower bounds, upper bounds and steps.
@@ -101,8 +101,9 @@ impl ForallOp {
     }
 
     fn check(self, ir: &Ir) -> Result {
-        let (rank, outputs, results) =
-            (self.static_lower_bounds(ir).len(), self.outputs(ir), self.results(ir).len());
+        let rank = self.static_lower_bounds(ir).len();
+        let outputs = self.outputs(ir);
+        let results = self.results(ir).len();
         ensure!(outputs.len() == results, "has {} shared outputs, but {results} results", outputs.len());
         check_arguments(self.body(ir), &[vec![Type::INDEX; rank], ir.types_of(outputs)].concat(), ir)?;
         let mapped = self.mapping(ir).map_or(0, |mapping| mapping.len());
@@ -129,7 +130,8 @@ impl ForallOp {
         let all = |constant| vec![Mixed::Static(constant); arguments.len()];
         let bounds =
             if is_normal { [all(0), list("in")?, all(1)] } else { [list("=")?, list("to")?, list("step")?] };
-        let (mut outputs, mut types) = (Vec::new(), Vec::new());
+        let mut outputs = Vec::new();
+        let mut types = Vec::new();
         if p.eat("shared_outs") {
             let initializers = p.initializers()?;
             types = p.optional_arrow_types()?;

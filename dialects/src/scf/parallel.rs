@@ -52,8 +52,9 @@ impl ParallelOp {
     }
 
     fn check(self, ir: &Ir) -> Result {
-        let (lower, upper, rank) =
-            (self.lower_bounds(ir).len(), self.upper_bounds(ir).len(), self.steps(ir).len());
+        let lower = self.lower_bounds(ir).len();
+        let upper = self.upper_bounds(ir).len();
+        let rank = self.steps(ir).len();
         ensure!(rank > 0, "needs at least one dimension");
         ensure!(
             lower == rank && upper == rank,
@@ -66,8 +67,10 @@ impl ParallelOp {
         }
         check_arguments(self.body(ir), &vec![Type::INDEX; rank], ir)?;
         let reduce = terminator::<ReduceOp>(self.body(ir), "body", ir)?;
-        let (results, reduced) = (ir.types_of(self.results(ir)), ir.types_of(reduce.operands(ir)));
-        let (inits, reductions) = (self.init_values(ir).len(), reduce.reductions(ir).len());
+        let results = ir.types_of(self.results(ir));
+        let reduced = ir.types_of(reduce.operands(ir));
+        let inits = self.init_values(ir).len();
+        let reductions = reduce.reductions(ir).len();
         ensure!(
             results.len() == inits && inits == reductions,
             "has {} results, {inits} initial values and {reductions} reductions, which must be as many",
@@ -88,7 +91,9 @@ impl ParallelOp {
             let operands = p.delimited("(", ")", OpParser::operand)?;
             p.resolve_all(&operands, &vec![Type::INDEX; arguments.len()])
         };
-        let (lower, upper, steps) = (bounds("=")?, bounds("to")?, bounds("step")?);
+        let lower = bounds("=")?;
+        let upper = bounds("to")?;
+        let steps = bounds("step")?;
         let inits = if p.eat("init") { p.delimited("(", ")", OpParser::operand)? } else { Vec::new() };
         let types = p.optional_arrow_types()?;
         let body = p.terminated_region(&arguments)?;
@@ -162,7 +167,8 @@ pub struct ReduceOp {
 
 impl ReduceOp {
     fn check_reductions(self, ir: &Ir) -> Result {
-        let (values, regions) = (self.operands(ir), self.reductions(ir));
+        let values = self.operands(ir);
+        let regions = self.reductions(ir);
         ensure!(
             values.len() == regions.len(),
             "has {} values, but {} regions for them",
@@ -208,7 +214,8 @@ pub struct ReduceReturnOp {
 impl ReduceReturnOp {
     fn check(self, ir: &Ir) -> Result {
         let Some(first) = self.block(ir).and_then(|block| block.arguments(ir).first()) else { return Ok(()) };
-        let (found, expected) = (self.result(ir).ty(ir), first.ty(ir));
+        let found = self.result(ir).ty(ir);
+        let expected = first.ty(ir);
         ensure!(found == expected, "must give {expected}, the type that is being reduced, but gives {found}");
         Ok(())
     }

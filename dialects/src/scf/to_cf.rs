@@ -39,10 +39,10 @@ impl Pass for ConvertScfToCf {
 /// Ends the block of `op` before it, and gives the block that now starts with it. The rewriter is left at the
 /// end of the first.
 fn split_before(op: Op, rw: &mut Rewriter) -> Result<Block> {
-    let (Some(block), Some(region), Some(parent)) = (op.block(rw), op.parent_region(rw), op.parent(rw))
-    else {
-        bail!("can't become branches outside a region");
-    };
+    let outside = || error!("can't become branches outside a region");
+    let block = op.block(rw).ok_or_else(outside)?;
+    let region = block.region(rw).ok_or_else(outside)?;
+    let parent = region.parent(rw).ok_or_else(outside)?;
     if !may_branch(region, parent, rw) {
         return Err(error!("can't become branches, since '{}' must keep a single block", parent.name(rw))
             .note_at(parent.location(rw), "lower this op first"));
@@ -52,6 +52,7 @@ fn split_before(op: Op, rw: &mut Rewriter) -> Result<Block> {
     Ok(rest)
 }
 
+/// Whether `region` may have several blocks. That of an unregistered op may if it ends in what may be a terminator.
 fn may_branch(region: Region, parent: Op, ir: &Ir) -> bool {
     let Some(def) = parent.def(ir) else {
         return region
@@ -90,7 +91,8 @@ fn receive_results(op: Op, block: Block, ir: &mut Ir) -> Vec<Value> {
 
 /// Moves the blocks of `region` before `exit`, with a branch to that for each yield, and gives the first.
 fn inline_up_to(region: Region, exit: Block, rw: &mut Rewriter) -> Result<Block> {
-    let (first, point) = (entry(region, rw)?, rw.insert_point());
+    let first = entry(region, rw)?;
+    let point = rw.insert_point();
     let yields: Vec<YieldOp> = region.blocks(rw).filter_map(|block| block.last_op(rw)?.cast(rw)).collect();
     for last in yields {
         rw.set_insert_point(InsertPoint::Before(*last));
@@ -115,7 +117,8 @@ fn lower_execute_region(op: ExecuteRegionOp, rw: &mut Rewriter) -> Rewrite {
 fn lower_if(op: IfOp, rw: &mut Rewriter) -> Rewrite {
     let rest = split_before(*op, rw)?;
     let join = if op.results(rw).is_empty() { rest } else { Block::new(rw) };
-    let (results, location) = (receive_results(*op, join, rw), op.location(rw));
+    let results = receive_results(*op, join, rw);
+    let location = op.location(rw);
     if join != rest {
         join.move_before(rw, rest);
         Builder::new(rw, InsertPoint::End(join)).create(BranchOp::build(rest, []).at(location))?;
@@ -148,8 +151,10 @@ fn lower_index_switch(op: IndexSwitchOp, rw: &mut Rewriter) -> Rewrite {
 
 #[pattern(set = ConvertScfToCf)]
 fn lower_for(op: ForOp, rw: &mut Rewriter) -> Rewrite {
-    let (header, last) = (entry(op.body(rw), rw)?, terminator::<YieldOp>(op.body(rw), "body", rw)?);
-    let (counter, results) = (op.induction_variables(rw)[0], op.carried_arguments(rw).to_vec());
+    let header = entry(op.body(rw), rw)?;
+    let last = terminator::<YieldOp>(op.body(rw), "body", rw)?;
+    let counter = op.induction_variables(rw)[0];
+    let results = op.carried_arguments(rw).to_vec();
     let rest = split_before(*op, rw)?;
     rw.create(BranchOp::build(header, [&[op.lower_bound(rw)], op.init_args(rw)].concat()))?;
     let body = header.first_op(rw).unwrap_or(*last).split_block_before(rw);
@@ -170,7 +175,8 @@ fn lower_for(op: ForOp, rw: &mut Rewriter) -> Rewrite {
 
 #[pattern(set = ConvertScfToCf)]
 fn lower_while(op: WhileOp, rw: &mut Rewriter) -> Rewrite {
-    let (before, after) = (entry(op.before(rw), rw)?, entry(op.after(rw), rw)?);
+    let before = entry(op.before(rw), rw)?;
+    let after = entry(op.after(rw), rw)?;
     let condition = terminator::<ConditionOp>(op.before(rw), "first region", rw)?;
     let last = terminator::<YieldOp>(op.after(rw), "second region", rw)?;
     let rest = split_before(*op, rw)?;
@@ -268,7 +274,8 @@ pub(super) fn inline_iteration(
     rw.inline_block(block, InsertPoint::Before(place), counters)?;
     let mut reduced = Vec::new();
     for (index, &so_far) in carried.iter().enumerate() {
-        let (region, share) = (reduce.reductions(rw)[index], reduce.operands(rw)[index]);
+        let region = reduce.reductions(rw)[index];
+        let share = reduce.operands(rw)[index];
         reduced.extend(rw.inline_body(region, *reduce, &[so_far, share])?);
     }
     reduce.erase(rw).map(|()| reduced)

@@ -50,7 +50,8 @@ impl WhileOp {
     fn parse(p: &mut OpParser<'_>) -> Result<WhileOpBuilder<'static>> {
         let initializers = if p.peek("(") { p.initializers()? } else { Vec::new() };
         p.expect(":")?;
-        let (position, ty) = (p.position(), p.ty()?);
+        let position = p.position();
+        let ty = p.ty()?;
         let Some(FunctionType { inputs, results }) = ty.get(p.context()) else {
             return Err(p.error_at(position, message!("expected a function type, found {ty}")));
         };

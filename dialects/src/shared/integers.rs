@@ -23,6 +23,7 @@ impl Sign {
     }
 }
 
+/// An operation on two integers, apart from any dialect's op.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum IntOp {
     Add,
@@ -73,17 +74,19 @@ impl IntOp {
             Attribute::filled(ir, lhs.ty(ir), Int::zero(width)).map(FoldResult::from)
         };
         let is = |test: fn(&Int) -> bool| right.is_some_and(test);
-        let (nothing, one, all_ones) = (is(Int::is_zero), is(Int::is_one), is(Int::is_all_ones));
+        let is_zero = is(Int::is_zero);
+        let one = is(Int::is_one);
+        let all_ones = is(Int::is_all_ones);
         match self {
             IntOp::Sub | IntOp::Xor if lhs == rhs => zero(),
             IntOp::And | IntOp::Or | IntOp::Min(_) | IntOp::Max(_) if lhs == rhs => Some(lhs.into()),
-            IntOp::Add | IntOp::Sub | IntOp::Or | IntOp::Xor | IntOp::Shl | IntOp::Shr(_) if nothing => {
+            IntOp::Add | IntOp::Sub | IntOp::Or | IntOp::Xor | IntOp::Shl | IntOp::Shr(_) if is_zero => {
                 Some(lhs.into())
             }
             IntOp::Mul | IntOp::Div(_) | IntOp::CeilDiv(_) | IntOp::FloorDiv if one => Some(lhs.into()),
             IntOp::Rem(_) if one => zero(),
-            IntOp::Mul | IntOp::And | IntOp::Min(Sign::Unsigned) if nothing => Some(rhs.into()),
-            IntOp::Max(Sign::Unsigned) if nothing => Some(lhs.into()),
+            IntOp::Mul | IntOp::And | IntOp::Min(Sign::Unsigned) if is_zero => Some(rhs.into()),
+            IntOp::Max(Sign::Unsigned) if is_zero => Some(lhs.into()),
             IntOp::And | IntOp::Min(Sign::Unsigned) if all_ones => Some(lhs.into()),
             IntOp::Or | IntOp::Max(Sign::Unsigned) if all_ones => Some(rhs.into()),
             _ => None,

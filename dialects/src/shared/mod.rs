@@ -8,3 +8,5 @@ pub(crate) mod integers;
 pub(crate) mod reshapes;
 #[cfg(any(feature = "memref", feature = "tensor"))]
 pub(crate) mod shapes;
+#[cfg(any(feature = "memref", feature = "tensor"))]
+pub(crate) mod sizes;

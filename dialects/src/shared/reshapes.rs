@@ -17,7 +17,7 @@ pub(crate) fn check_groups(
     collapsed: Type,
     cx: &Context,
 ) -> Result<Vec<Range<usize>>> {
-    let (Some(fine), Some(coarse)) = (expanded.shape(cx), collapsed.shape(cx)) else {
+    let Some((fine, coarse)) = expanded.shape(cx).zip(collapsed.shape(cx)) else {
         bail!("needs ranked types, but got {expanded} and {collapsed}")
     };
     ensure!(fine.len() >= coarse.len(), "needs {expanded} to have at least the rank of {collapsed}");

@@ -1,7 +1,7 @@
 //! Rules about shapes, which hold for tensors and memrefs alike.
 
 use odessa::Dim;
-use odessa::interfaces::{FoldResult, Slice, Speculatability};
+use odessa::interfaces::Slice;
 use odessa::prelude::*;
 
 /// The shape of `value`; empty if it has no rank.
@@ -38,7 +38,8 @@ pub(crate) fn check_dynamic_sizes(shaped: Value, sizes: &[Value], ir: &Ir) -> Re
 
 /// Checks that `result` has as many dimensions as the list `shape` has elements.
 pub(crate) fn check_shape_operand(shape: Value, result: Value, ir: &Ir) -> Result {
-    let (Some(rank), [length]) = (result.ty(ir).rank(ir), shape_of(shape, ir)) else { return Ok(()) };
+    let Some(rank) = result.ty(ir).rank(ir) else { return Ok(()) };
+    let [length] = shape_of(shape, ir) else { return Ok(()) };
     ensure!(
         *length == rank as i64,
         "gives a result of rank {rank}, so its shape must have that length, not {length}"
@@ -61,6 +62,7 @@ pub(crate) fn check_slice(op: Op, whole: Value, part: Value, ir: &Ir) -> Result 
         offsets.len(),
         sizes.len()
     );
+    // Each size is the next dimension of the part, or else is 1 and dropped.
     let mut kept = shape_of(part, ir).iter().peekable();
     let fits =
         sizes.iter().all(|size| kept.next_if_eq(&size).is_some() || *size == 1) && kept.next().is_none();
@@ -72,46 +74,16 @@ pub(crate) fn check_slice(op: Op, whole: Value, part: Value, ir: &Ir) -> Result 
         part.ty(ir)
     );
     for (dimension, (&bound, &offset)) in shape.iter().zip(&offsets).enumerate() {
-        let last = offset.fixed().and((sizes[dimension].fixed()).zip(strides[dimension].fixed()));
-        let last = last.map(|_| offset + (sizes[dimension] + Dim::from(-1)) * strides[dimension]);
-        let reach = [Some(offset), last].into_iter().flatten().filter_map(Dim::fixed).max();
+        let size = sizes[dimension];
+        let stride = strides[dimension];
+        let is_static = [offset, size, stride].iter().all(|entry| !entry.is_dynamic());
+        let last = if is_static { (offset + (size + Dim::from(-1)) * stride).fixed() } else { None };
+        let reach = offset.fixed().max(last);
         if let Some((reach, bound)) = reach.zip(bound.fixed()).filter(|(reach, bound)| reach >= bound) {
             bail!("reaches index {reach} in dimension {dimension}, whose size is {bound}");
         }
     }
     Ok(())
-}
-
-/// The size of the dimension `index` of `source`, or else of what it was cast from. `dynamic_sizes` finds the
-/// sizes that a value was made with.
-pub(crate) fn fold_dim(
-    source: Value,
-    uncast: Option<Value>,
-    index: Option<Attribute>,
-    dynamic_sizes: fn(Value, &Ir) -> Option<&[Value]>,
-    ir: &Ir,
-) -> Option<FoldResult> {
-    let index = usize::try_from(index?.as_i64(ir)?).ok()?;
-    let size_of = |shaped: Value| {
-        let (before, rest) = shaped.ty(ir).shape(ir)?.split_at_checked(index)?;
-        if let Some(size) = rest.first()?.fixed() {
-            return Some(Attribute::int(ir, Type::INDEX, size).into());
-        }
-        let position = before.iter().filter(|dim| dim.is_dynamic()).count();
-        dynamic_sizes(shaped, ir)?.get(position).map(|&size| size.into())
-    };
-    size_of(source).or_else(|| size_of(uncast?))
-}
-
-pub(crate) fn fold_rank(shaped: Value, ir: &Ir) -> Option<Attribute> {
-    Some(Attribute::int(ir, Type::INDEX, shaped.ty(ir).rank(ir)? as i64))
-}
-
-/// Asking for a size is safe if the dimension is known to exist.
-pub(crate) fn dim_speculatability(source: Value, index: Value, ir: &Ir) -> Speculatability {
-    let exists =
-        index.constant_int(ir).is_some_and(|index| (0..shape_of(source, ir).len() as i64).contains(&index));
-    if exists { Speculatability::Yes } else { Speculatability::No }
 }
 
 /// Declares an op that has the fields of the `Slice` interface between its own.

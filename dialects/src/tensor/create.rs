@@ -73,7 +73,8 @@ pub struct FromElementsOp {
 
 impl FromElementsOp {
     fn check(self, ir: &Ir) -> Result {
-        let (ty, given) = (self.result(ir).ty(ir), self.elements(ir).len());
+        let ty = self.result(ir).ty(ir);
+        let given = self.elements(ir).len();
         ensure!(
             ty.element_count(ir) == Some(given as u64),
             "needs a value for each element of {ty}, but has {given}"
@@ -154,8 +155,11 @@ pub struct PadOp {
 
 impl PadOp {
     fn check(self, ir: &Ir) -> Result {
-        let (source, result) = (shape_of(self.source(ir), ir), shape_of(self.result(ir), ir));
-        let (low, high, rank) = (self.static_low(ir), self.static_high(ir), source.len());
+        let source = shape_of(self.source(ir), ir);
+        let result = shape_of(self.result(ir), ir);
+        let low = self.static_low(ir);
+        let high = self.static_high(ir);
+        let rank = source.len();
         ensure!(
             low.len() == rank && high.len() == rank,
             "needs {rank} low and high widths, but has {} and {}",
@@ -166,8 +170,8 @@ impl PadOp {
         Mixed::verify("low widths", &low, self.low(ir))?;
         Mixed::verify("high widths", &high, self.high(ir))?;
         for dimension in 0..rank {
-            let (padded, written) =
-                (source[dimension] + low[dimension].into() + high[dimension].into(), result[dimension]);
+            let padded = source[dimension] + low[dimension].into() + high[dimension].into();
+            let written = result[dimension];
             ensure!(
                 padded.is_dynamic() || padded == written,
                 "pads dimension {dimension} to {padded}, but its result has {written}"
@@ -179,8 +183,10 @@ impl PadOp {
 
 /// Checks that the op's region computes an element of its result from the indices.
 fn check_element_region(op: Op, ir: &Ir) -> Result {
-    let (&[region], &[result]) = (op.regions(ir), op.results(ir)) else { return Ok(()) };
-    let (rank, element) = (shape_of(result, ir).len(), element_of(result, ir));
+    let &[region] = op.regions(ir) else { return Ok(()) };
+    let &[result] = op.results(ir) else { return Ok(()) };
+    let rank = shape_of(result, ir).len();
+    let element = element_of(result, ir);
     let arguments = ir.types_of(region.arguments(ir));
     ensure!(
         arguments == vec![Type::INDEX; rank],
@@ -234,7 +240,9 @@ pub struct ConcatOp {
 
 impl ConcatOp {
     fn check(self, ir: &Ir) -> Result {
-        let (inputs, result, dim) = (self.inputs(ir), shape_of(self.result(ir), ir), self.dim(ir));
+        let inputs = self.inputs(ir);
+        let result = shape_of(self.result(ir), ir);
+        let dim = self.dim(ir);
         ensure!(!inputs.is_empty(), "needs at least one input");
         if let Some(other) = inputs.iter().find(|&&input| shape_of(input, ir).len() != result.len()) {
             bail!("needs inputs of rank {}, as its result is, but got {}", result.len(), other.ty(ir));

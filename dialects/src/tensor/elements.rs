@@ -34,7 +34,8 @@ impl ExtractOp {
     }
 
     fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
-        let (tensor, ty) = (self.tensor(ir), self.result(ir).ty(ir));
+        let tensor = self.tensor(ir);
+        let ty = self.result(ir).ty(ir);
         if let Some(splat) = tensor.defined_by::<SplatOp>(ir) {
             return Some(splat.input(ir).into());
         }
@@ -43,20 +44,24 @@ impl ExtractOp {
         {
             return Some(insert.scalar(ir).into());
         }
-        let position =
-            known.indices().iter().zip(shape_of(tensor, ir)).try_fold(0u64, |position, (index, size)| {
-                let (index, size) =
-                    (u64::try_from((*index)?.as_i64(ir)?).ok()?, u64::try_from(size.fixed()?).ok()?);
-                position.checked_mul(size)?.checked_add(index).filter(|_| index < size)
-            })?;
-        match tensor.defined_by::<FromElementsOp>(ir) {
-            Some(list) => list.elements(ir).get(position as usize).map(|&element| element.into()),
-            None => {
-                Attribute::filled(ir, ty, known.tensor()?.get::<DenseElementsAttr>(ir)?.scalar(ir, position)?)
-                    .map(Into::into)
-            }
+        let position = row_major_position(known.indices(), shape_of(tensor, ir), ir)?;
+        if let Some(list) = tensor.defined_by::<FromElementsOp>(ir) {
+            return list.elements(ir).get(position as usize).map(|&element| element.into());
         }
+        let element = known.tensor()?.get::<DenseElementsAttr>(ir)?.scalar(ir, position)?;
+        Attribute::filled(ir, ty, element).map(Into::into)
     }
+}
+
+/// How many elements come before the one at `indices`, if those are constants within a static `shape`.
+fn row_major_position(indices: &[Option<Attribute>], shape: &[Dim], cx: &Context) -> Option<u64> {
+    let mut position = 0u64;
+    for (&index, size) in indices.iter().zip(shape) {
+        let size = u64::try_from(size.fixed()?).ok()?;
+        let index = u64::try_from(index?.as_i64(cx)?).ok().filter(|&index| index < size)?;
+        position = position.checked_mul(size)?.checked_add(index)?;
+    }
+    Some(position)
 }
 
 /// A copy of a tensor with one element replaced.
@@ -180,7 +185,9 @@ fn check_gathered(whole: Value, indices: Value, picked: &[i64], slices: Value, i
             .filter_map(|(dim, &size)| if picked.contains(&dim) { unit } else { Some(size) });
         Type::new(ir, RankedTensorType { shape: batch.iter().copied().chain(rest).collect(), ..*tensor })
     };
-    let (kept, dropped, found) = (with_picked_as(Some(1.into()))?, with_picked_as(None)?, slices.ty(ir));
+    let kept = with_picked_as(Some(1.into()))?;
+    let dropped = with_picked_as(None)?;
+    let found = slices.ty(ir);
     ensure!(found == kept || found == dropped, "needs slices of type {kept} or {dropped}, but got {found}");
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Ops that ask for a tensor's shape, or change its type.
 
-use odessa::constraints::{DenseI64Array, Not, Rank, SignlessIntegerOrIndex, TensorOf};
-use odessa::interfaces::{Cast, ConditionallySpeculatable, Constants, FoldResult, Speculatability};
+use odessa::constraints::{DenseI64Array, Rank, SignlessIntegerOrIndex, TensorOf};
+use odessa::interfaces::{Cast, ConditionallySpeculatable};
 use odessa::prelude::*;
 use odessa::text::DynamicIndexList;
 use odessa::traits::NoMemoryEffect;
@@ -9,63 +9,32 @@ use odessa::traits::NoMemoryEffect;
 use super::{EmptyOp, GenerateOp, SplatOp, Tensor};
 pub use crate::shared::reshapes::Reassociation;
 use crate::shared::reshapes::{check_groups, check_output_shape};
-use crate::shared::shapes::{check_shape_operand, dim_speculatability, fold_dim, fold_rank};
+use crate::shared::shapes::check_shape_operand;
+use crate::shared::sizes::{dim_op, rank_op};
 
-/// The size of one dimension. Asking for one that is not there is undefined.
-///
-/// ```mlir
-/// %rows = tensor.dim %t, %zero : tensor<?x8xf32>
-/// ```
-#[op(
-    dialect = Tensor,
-    name = "dim",
-    traits = [NoMemoryEffect, ConditionallySpeculatable],
-    format = "attr-dict $source `,` $index `:` type($source)",
-    fold = Self::folded
-)]
-pub struct DimOp {
-    source: Operand<AllOf<(TensorOf, Not<Rank<0>>)>>,
-    /// Which dimension.
-    index: Operand<Index>,
-    #[field(hint = "dim")]
-    result: OpResult<Index>,
+dim_op! {
+    /// ```mlir
+    /// %rows = tensor.dim %t, %zero : tensor<?x8xf32>
+    /// ```
+    DimOp { dialect: Tensor, source: TensorOf, cast: CastOp, dynamic_sizes: dynamic_sizes }
 }
 
-impl DimOp {
-    fn folded(self, known: Constants<Self>, ir: &Ir) -> Option<FoldResult> {
-        let source = self.source(ir);
-        let uncast = source.defined_by::<CastOp>(ir).map(|cast| cast.source(ir));
-        fold_dim(source, uncast, known.index(), dynamic_sizes, ir)
-    }
-}
-
+/// The sizes that `tensor` was made with.
 fn dynamic_sizes(tensor: Value, ir: &Ir) -> Option<&[Value]> {
     let empty = tensor.defined_by::<EmptyOp>(ir).map(|op| op.dynamic_sizes(ir));
     let generated = || tensor.defined_by::<GenerateOp>(ir).map(|op| op.dynamic_sizes(ir));
     empty.or_else(generated).or_else(|| tensor.defined_by::<SplatOp>(ir).map(|op| op.dynamic_sizes(ir)))
 }
 
-impl ConditionallySpeculatable for DimOp {
-    fn speculatability(&self, ir: &Ir) -> Speculatability {
-        dim_speculatability(self.source(ir), self.index(ir), ir)
-    }
-}
-
-/// The number of dimensions.
-///
-/// ```mlir
-/// %rank = tensor.rank %t : tensor<*xf32>
-/// ```
-#[op(dialect = Tensor, name = "rank", traits = [Pure], format = "$tensor attr-dict `:` type($tensor)", fold = Self::folded)]
-pub struct RankOp {
-    tensor: Operand<TensorOf>,
-    #[field(hint = "rank")]
-    result: OpResult<Index>,
-}
-
-impl RankOp {
-    fn folded(self, _: Constants<Self>, ir: &Ir) -> Option<Attribute> {
-        fold_rank(self.tensor(ir), ir)
+rank_op! {
+    /// ```mlir
+    /// %rank = tensor.rank %t : tensor<*xf32>
+    /// ```
+    #[op(dialect = Tensor, format = "$tensor attr-dict `:` type($tensor)")]
+    pub struct RankOp {
+        tensor: Operand<TensorOf>,
+        #[field(hint = "rank")]
+        result: OpResult<Index>,
     }
 }
 

@@ -1,3 +1,5 @@
+//! Affine expressions: immutable trees that share their parts, and print as MLIR's do.
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -112,7 +114,8 @@ impl AffineExpr {
             AffineExpr::Symbol(position) => symbols.get(*position as usize).unwrap_or(self).clone(),
             AffineExpr::Constant(_) => self.clone(),
             AffineExpr::Binary(binary) => {
-                let (lhs, rhs) = (binary.lhs.substitute(dims, symbols), binary.rhs.substitute(dims, symbols));
+                let lhs = binary.lhs.substitute(dims, symbols);
+                let rhs = binary.rhs.substitute(dims, symbols);
                 AffineExpr::binary(binary.operator, lhs, rhs)
             }
         }
@@ -139,7 +142,8 @@ impl AffineExpr {
     }
 
     pub(super) fn unsimplified(operator: AffineOperator, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr {
-        let (left, right) = (lhs.known_divisor(), rhs.known_divisor());
+        let left = lhs.known_divisor();
+        let right = rhs.known_divisor();
         let divisor = match operator {
             AffineOperator::Add | AffineOperator::Mod => gcd(left, right),
             AffineOperator::Mul => left.checked_mul(right).unwrap_or(1),
@@ -148,7 +152,8 @@ impl AffineExpr {
                 _ => 1,
             },
         };
-        let (depth, symbolic) = (lhs.depth().max(rhs.depth()) + 1, lhs.is_symbolic() && rhs.is_symbolic());
+        let depth = lhs.depth().max(rhs.depth()) + 1;
+        let symbolic = lhs.is_symbolic() && rhs.is_symbolic();
         AffineExpr::Binary(Arc::new(AffineBinary { operator, lhs, rhs, depth, symbolic, divisor }))
     }
 }
@@ -164,23 +169,24 @@ impl From<i64> for AffineExpr {
 }
 
 macro_rules! operators {
-    ($($operator:ident $method:ident |$lhs:ident, $rhs:ident| $kind:ident($left:expr, $right:expr);)*) => {$(
+    ($($operator:ident::$method:ident => $kind:ident),*) => {$(
         impl<T: Into<AffineExpr>> std::ops::$operator<T> for AffineExpr {
             type Output = AffineExpr;
 
             fn $method(self, rhs: T) -> AffineExpr {
-                let ($lhs, $rhs): (AffineExpr, AffineExpr) = (self, rhs.into());
-                AffineExpr::binary(AffineOperator::$kind, $left, $right)
+                AffineExpr::binary(AffineOperator::$kind, self, rhs.into())
             }
         }
     )*};
 }
+operators!(Add::add => Add, Mul::mul => Mul, Rem::rem => Mod);
 
-operators! {
-    Add add |lhs, rhs| Add(lhs, rhs);
-    Sub sub |lhs, rhs| Add(lhs, -rhs);
-    Mul mul |lhs, rhs| Mul(lhs, rhs);
-    Rem rem |lhs, rhs| Mod(lhs, rhs);
+impl<T: Into<AffineExpr>> std::ops::Sub<T> for AffineExpr {
+    type Output = AffineExpr;
+
+    fn sub(self, rhs: T) -> AffineExpr {
+        self + -rhs.into()
+    }
 }
 
 impl std::ops::Neg for AffineExpr {

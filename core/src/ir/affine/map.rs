@@ -1,3 +1,5 @@
+//! Affine maps and integer sets: lists of expressions over numbered dimensions and symbols.
+
 use std::fmt;
 
 use super::AffineExpr;
@@ -51,13 +53,15 @@ impl AffineMap {
             return None;
         }
         let mut seen = vec![false; self.results.len()];
-        let mut first_use =
-            |position: usize| !std::mem::replace(seen.get_mut(position).unwrap_or(&mut true), true);
-        let position = |result: &AffineExpr| match *result {
-            AffineExpr::Dim(position) if first_use(position as usize) => Some(position as usize),
-            _ => None,
-        };
-        self.results.iter().map(position).collect()
+        let mut order = Vec::new();
+        for result in &self.results {
+            let AffineExpr::Dim(position) = *result else { return None };
+            if std::mem::replace(seen.get_mut(position as usize)?, true) {
+                return None;
+            }
+            order.push(position as usize);
+        }
+        Some(order)
     }
 }
 

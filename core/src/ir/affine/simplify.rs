@@ -18,9 +18,11 @@ impl AffineExpr {
                 (Dim(left), Dim(right)) | (Symbol(left), Symbol(right)) => left > right,
                 _ => false,
             };
-            let (lhs, rhs) =
-                if out_of_order && matches!(operator, Add | Mul) { (rhs, lhs) } else { (lhs, rhs) };
-            AffineExpr::unsimplified(operator, lhs, rhs)
+            if out_of_order && matches!(operator, Add | Mul) {
+                AffineExpr::unsimplified(operator, rhs, lhs)
+            } else {
+                AffineExpr::unsimplified(operator, lhs, rhs)
+            }
         })
     }
 
@@ -35,6 +37,7 @@ impl AffineExpr {
     }
 }
 
+/// Moves constants and symbols to the right, and gathers constants and equal terms.
 fn sum(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     match (lhs, rhs) {
         (Constant(left), Constant(right)) => return left.checked_add(*right).map(Constant),
@@ -76,6 +79,7 @@ fn sum_as_remainder(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     Some(rest.clone() + sum(last, rhs)?)
 }
 
+/// Moves the constant factor to the right, and gathers constants.
 fn product(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     match (lhs, rhs) {
         (Constant(left), Constant(right)) => left.checked_mul(*right).map(Constant),
@@ -93,9 +97,11 @@ fn product(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     }
 }
 
+/// Divides a constant, a factor that `by` divides, or each side of a sum of which it divides one.
 fn quotient(operator: AffineOperator, lhs: &AffineExpr, by: i64) -> Option<AffineExpr> {
     if let Constant(value) = *lhs {
-        let (truncated, inexact) = (value.checked_div(by)?, value % by != 0);
+        let truncated = value.checked_div(by)?;
+        let inexact = value % by != 0;
         return Some(Constant(match (operator, (value < 0) != (by < 0)) {
             (FloorDiv, true) if inexact => truncated - 1,
             (CeilDiv, false) if inexact => truncated + 1,
@@ -113,6 +119,7 @@ fn quotient(operator: AffineOperator, lhs: &AffineExpr, by: i64) -> Option<Affin
         .then(|| left.clone().floor_div(by) + right.clone().floor_div(by))
 }
 
+/// Drops the terms that `by` divides, and an inner remainder by a multiple of it.
 fn remainder(lhs: &AffineExpr, by: i64) -> Option<AffineExpr> {
     if by < 1 {
         return None;

@@ -95,7 +95,8 @@ impl ScalarLayout {
     }
 
     fn encode(self, scalars: impl Iterator<Item = Scalar>) -> Result<(Vec<u8>, usize)> {
-        let (mut data, mut count) = (Vec::new(), 0);
+        let mut data = Vec::new();
+        let mut count = 0;
         for scalar in scalars {
             let suits = match &scalar {
                 Scalar::Int(value) => self.format.is_none() && value.width() == self.width,
@@ -121,7 +122,8 @@ builtin! {
     }
 
     fn verify(&self, cx: &Context) -> Result {
-        let (size, len) = (DenseArrayAttr::layout(cx, self.element)?.scalar_size(), self.len);
+        let size = DenseArrayAttr::layout(cx, self.element)?.scalar_size();
+        let len = self.len;
         let found = self.data.len();
         ensure!(len.checked_mul(size) == Some(found), "expected {len} elements of {size} bytes, found {found} bytes");
         Ok(())
@@ -167,8 +169,11 @@ builtin! {
 
     fn normalize(&mut self, cx: &Context) {
         let Ok((layout, count)) = self.layout(cx) else { return };
-        let (size, total) = (layout.element_size(), self.data.len());
-        if total > size && Some(total as u64) == count.checked_mul(size as u64) && self.data[size..] == self.data[..total - size] {
+        let size = layout.element_size();
+        let total = self.data.len();
+        let is_complete = Some(total as u64) == count.checked_mul(size as u64);
+        // All elements are equal if the data equals itself shifted by one.
+        if total > size && is_complete && self.data[size..] == self.data[..total - size] {
             self.data.truncate(size);
         }
         self.data.shrink_to_fit();
@@ -176,7 +181,9 @@ builtin! {
 
     fn verify(&self, cx: &Context) -> Result {
         let (layout, count) = self.layout(cx)?;
-        let (ty, size, found) = (self.ty, layout.element_size() as u64, self.data.len() as u64);
+        let ty = self.ty;
+        let size = layout.element_size() as u64;
+        let found = self.data.len() as u64;
         ensure!(
             found == size || Some(found) == count.checked_mul(size),
             "{ty} needs {size} bytes for each of its {count} elements, or for one that all equal; found {found} bytes"
@@ -248,7 +255,9 @@ builtin! {
     }
 
     fn verify(&self, cx: &Context) -> Result {
-        let (ty, count, found) = (self.ty, self.ty.constant_element_count(cx)?, self.values.len() as u64);
+        let ty = self.ty;
+        let count = self.ty.constant_element_count(cx)?;
+        let found = self.values.len() as u64;
         ensure!(ScalarLayout::of(cx, ty.element_type_or_self(cx)).is_none(), "{ty} holds numbers, not strings");
         ensure!(found == 1 || found == count, "{ty} needs {count} strings, or one that all equal; found {found}");
         Ok(())

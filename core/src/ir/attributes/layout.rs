@@ -1,3 +1,5 @@
+//! The attributes that say where elements lie: affine maps, integer sets and strides.
+
 use std::borrow::Cow;
 
 use crate::ensure;

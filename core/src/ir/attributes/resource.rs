@@ -32,13 +32,21 @@ impl BlobResource {
     /// A new resource with no blob yet. If the context has one of that name, `_1`, `_2`, … is added.
     pub fn new(cx: &Context, name: impl AsRef<[u8]>) -> BlobResource {
         let mut resources = resources(cx);
-        let (mut key, mut suffix) = (Name::new(cx, &name), 0);
+        let mut key = Name::new(cx, &name);
+        let mut suffix = 0;
         while resources.contains_key(&key) {
             suffix += 1;
             key = Name::new(cx, [name.as_ref(), format!("_{suffix}").as_bytes()].concat());
         }
         resources.insert(key, None);
         BlobResource(key)
+    }
+
+    /// The context's resource of exactly that name.
+    #[allow(dead_code)]
+    pub(crate) fn named(cx: &Context, name: &[u8]) -> Option<BlobResource> {
+        let key = Name::new(cx, name);
+        resources(cx).contains_key(&key).then_some(BlobResource(key))
     }
 
     /// Its name.

@@ -1,3 +1,5 @@
+//! The attributes of one value: a number, a string, a type, a symbol, or the text of an unknown dialect.
+
 use crate::ir::uniquer::builtin;
 use crate::ir::{AttrKind, Attribute, Context, Float, Int, Name, OpaqueType, Result, Signedness, Text, Type};
 use crate::{bail, ensure};
@@ -17,7 +19,8 @@ builtin! {
     }
 
     fn verify(&self, cx: &Context) -> Result {
-        let (ty, found) = (self.ty, self.value.width());
+        let ty = self.ty;
+        let found = self.value.width();
         let Some(width) = ty.int_width(cx) else { bail!("an integer needs an integer type or `index`, found {ty}") };
         ensure!(width == found, "a value of {ty} has {width} bits, found {found}");
         Ok(())
@@ -38,7 +41,8 @@ builtin! {
     }
 
     fn verify(&self, cx: &Context) -> Result {
-        let (ty, format) = (self.ty, self.value.format());
+        let ty = self.ty;
+        let format = self.value.format();
         ensure!(ty.float_format(cx) == Some(format), "expected the type '{}', found {ty}", format.name());
         Ok(())
     }

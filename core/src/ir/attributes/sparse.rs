@@ -1,3 +1,5 @@
+//! Sparse elements.
+
 use super::{DenseElementsAttr, DenseStringsAttr, Scalar};
 use crate::ir::uniquer::builtin;
 use crate::ir::{AttrKind, Attribute, Context, Dim, Result, Type};
@@ -27,12 +29,14 @@ builtin! {
         else {
             bail!("the indices of sparse elements must be dense 'i64' elements");
         };
-        let (rank, found) = (shape.len(), indices.ty.shape(cx).unwrap_or_default());
+        let rank = shape.len();
+        let found = indices.ty.shape(cx).unwrap_or_default();
         ensure!(
             found == [count, Dim::from(rank as i64)] || rank == 1 && found == [count],
             "{count} sparse values of {ty} need {count} indices of {rank} coordinates each, found {}",
             indices.ty
         );
+        // All rows of a splat are the same, and there may be very many.
         let to_check = if indices.is_splat(cx) { rank } else { usize::MAX };
         for (coordinate, size) in indices.scalars(cx).take(to_check).zip(shape.iter().cycle()) {
             if let Scalar::Int(coordinate) = coordinate {

@@ -1,3 +1,5 @@
+//! The attributes that hold other attributes.
+
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
 

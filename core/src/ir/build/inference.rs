@@ -1,4 +1,7 @@
 //! Result types that were not given.
+//!
+//! If none was, an op's `infer` gives them all. Otherwise each missing field is derived from its constraint or its
+//! relations, in order, so that one result may follow from an earlier one.
 
 use super::OpState;
 use super::state::NOT_GIVEN;
@@ -22,6 +25,7 @@ impl OpState<'_> {
                 self.set_flat_results(types);
                 return Ok(());
             }
+            // Most ops have one result, which needs no lengths for its fields.
             let known =
                 |field| if let FieldRef::Result(_) = field { None } else { self.known_type(ir, info, field) };
             if let [ValueField { arity: Arity::Single, .. }] = fields
@@ -53,7 +57,7 @@ impl OpState<'_> {
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn known_type(&self, ir: &Ir, info: &'static OpInfo, field: FieldRef) -> Option<Type> {
         match field {
             FieldRef::Operand(field) => {

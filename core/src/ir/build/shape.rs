@@ -1,4 +1,7 @@
 //! The check that every op passes before it exists: counts, segment sizes and attributes.
+//!
+//! It also derives the op's segments: the lengths that tell which values belong to which field, where the counts alone
+//! don't. [`Parts`] describes their order. The inputs are checked first, since inferring the results reads them.
 
 use super::OpState;
 use super::state::Fields;
@@ -15,7 +18,6 @@ impl OpState<'_> {
         let text = name.text(cx).as_bytes();
         if !self.set_inherent(cx, text, value)? {
             ensure!(!text.is_empty(), "can't have an attribute with an empty name");
-            // Dictionaries come sorted, so the end is the likely place.
             match self.discardable.binary_search_by(|attr| attr.name.text(cx).as_bytes().cmp(text)) {
                 Ok(at) => self.discardable[at].value = value,
                 Err(at) => self.discardable.insert(at, NamedAttr { name, value }),
@@ -55,7 +57,7 @@ impl OpState<'_> {
     }
 
     /// Checks all but the results, and derives the segments for that much.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(super) fn check_inputs(&mut self, cx: &Context, info: &OpInfo) -> Result {
         let def = info.def;
         check_fields(&self.operands, def.operands, info.operand_layout, "operand", OPERAND_SEGMENTS)?;
@@ -71,15 +73,11 @@ impl OpState<'_> {
         if needs_none { Ok(()) } else { self.derive_segments(info) }
     }
 
-    #[inline(never)]
     fn derive_segments(&mut self, info: &OpInfo) -> Result {
         let def = info.def;
-        for &size in &self.operands.sizes[..info.operand_layout.stored(def.operands)] {
-            self.segments.push(size);
-        }
-        for _ in 0..info.result_layout.stored(def.results) {
-            self.segments.push(0);
-        }
+        self.segments.extend_from_slice(&self.operands.sizes[..info.operand_layout.stored(def.operands)]);
+        // The lengths of the result fields are filled in once those are known.
+        self.segments.resize(self.segments.len() + info.result_layout.stored(def.results), 0);
         for (index, field) in def.operands.iter().enumerate() {
             let Arity::Nested(attr) = field.arity else { continue };
             let count = info.operand_range(index, self.operands.items.len(), &self.segments).len() as u64;
@@ -184,7 +182,8 @@ fn check_each_field<T>(
             Layout::Segmented => bail!("requires attribute '{attr}'"),
         };
     }
-    let (count, wanted) = (given.sizes.len(), fields.len());
+    let count = given.sizes.len();
+    let wanted = fields.len();
     ensure!(count == wanted, "attribute '{attr}' must have {wanted} elements, but has {count}");
     let total: u64 = given.sizes.iter().copied().map(u64::from).sum();
     ensure!(total == found as u64, "has {found} {kind}s, but '{attr}' adds up to {total}");

@@ -1,4 +1,7 @@
 //! The parts of an op that is about to be created.
+//!
+//! The parser, the typed builders and the dynamic one all fill an [`OpState`]. It has no context, so that a builder can
+//! be made in the argument of the call that borrows the IR. What needs one waits as a [`Step`], and so does an error.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -56,15 +59,11 @@ impl<T: Copy> Fields<T> {
     pub(super) fn set(&mut self, fields: usize, unset: u32, field: usize, items: &[T]) {
         if self.sizes.is_empty() {
             self.items.clear();
-            (0..fields).for_each(|_| self.sizes.push(unset));
+            self.sizes.resize(fields, unset);
         }
         let range = self.range(field);
-        if range.start == self.items.len() {
-            items.iter().for_each(|&item| self.items.push(item));
-        } else {
-            self.items.drain(range.clone());
-            self.items.insert_from_slice(range.start, items);
-        }
+        self.items.drain(range.clone());
+        self.items.insert_from_slice(range.start, items);
         self.sizes[field] = items.len() as u32;
     }
 }
@@ -90,8 +89,9 @@ pub struct OpState<'a> {
     /// Whether the regions are the whole list as it was written, which is then not padded.
     pub(super) regions_given: bool,
     pub(super) steps: Vec<Step<'a>>,
-    /// What `check` derives.
+    /// What the shape check derives.
     pub(super) segments: SmallVec<[u32; 4]>,
+    /// `regions`, once those that were left out are made.
     pub(super) made_regions: SmallVec<[Region; 2]>,
 }
 
@@ -249,11 +249,13 @@ impl<'a> OpState<'a> {
     #[inline]
     pub(crate) fn reset(&mut self, def: &'static OpDef) {
         self.name = OpName::Registered(def.info());
-        (self.location, self.results_given, self.regions_given) = (None, false, false);
+        self.location = None;
+        self.results_given = false;
+        self.regions_given = false;
         self.operands.clear();
         self.results.clear();
         self.inherent.clear();
-        def.attrs.iter().for_each(|_| self.inherent.push(None));
+        self.inherent.resize(def.attrs.len(), None);
         self.list_lengths.clear();
         self.discardable.clear();
         self.regions.clear();
@@ -265,15 +267,13 @@ impl<'a> OpState<'a> {
     #[inline]
     pub(crate) fn set_operand_lengths(&mut self, lengths: impl Iterator<Item = usize>) {
         self.operands.sizes.clear();
-        lengths.for_each(|length| self.operands.sizes.push(length as u32));
+        self.operands.sizes.extend(lengths.map(|length| length as u32));
     }
 
     /// Adds to the flat list of result types.
     #[inline]
     pub(crate) fn append_results(&mut self, types: &[Type]) {
-        for &ty in types {
-            self.results.items.push(ty);
-        }
+        self.results.items.extend(types.iter().copied());
         self.results_given = true;
     }
 
@@ -281,7 +281,7 @@ impl<'a> OpState<'a> {
     #[inline]
     pub(crate) fn set_all_regions(&mut self, regions: impl IntoIterator<Item = Region>) {
         self.regions.clear();
-        regions.into_iter().for_each(|region| self.push_region(region));
+        self.regions.extend(regions.into_iter().map(Some));
         self.regions_given = true;
     }
 
@@ -379,7 +379,7 @@ impl<'a> OpState<'a> {
 
     /// Appends successors; fields come in order.
     pub fn __successors(&mut self, blocks: &[Block]) {
-        blocks.iter().for_each(|&block| self.successors.push(block));
+        self.successors.extend_from_slice(blocks);
     }
 
     pub(crate) fn set_list_lengths(&mut self, field: usize, lengths: Vec<u32>) {

@@ -1,3 +1,8 @@
+//! Memrefs, with their layouts and memory spaces.
+//!
+//! The identity layout and the default space are stored as `None` however they were spelt, so that memrefs which
+//! print alike are one type.
+
 use super::{ComplexType, Dim, VectorType};
 use crate::ir::uniquer::builtin;
 use crate::ir::{

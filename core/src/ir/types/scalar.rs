@@ -1,3 +1,5 @@
+//! Integers, `index`, floats, complex numbers and `none`.
+
 use crate::ensure;
 use crate::ir::uniquer::builtin;
 use crate::ir::{Context, FloatFormat, Result, Type, TypeKind};
@@ -23,7 +25,8 @@ builtin! {
     }
 
     fn verify(&self, _cx: &Context) -> Result {
-        let (width, most) = (self.width, IntegerType::MAX_WIDTH);
+        let width = self.width;
+        let most = IntegerType::MAX_WIDTH;
         ensure!(width <= most, "an integer type has at most {most} bits, found {width}");
         Ok(())
     }

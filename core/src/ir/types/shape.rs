@@ -207,6 +207,7 @@ impl Type {
     }
 
     fn shape_and_element(self, cx: &Context) -> Option<(Option<&[Dim]>, Type)> {
+        // The common scalars have constant handles, and need no look into the context.
         if self.constant_text().is_some() {
             None
         } else if let Some(tensor) = self.get::<RankedTensorType>(cx) {

@@ -1,3 +1,5 @@
+//! Vectors and tensors.
+
 use super::{ComplexType, Dim, OpaqueType};
 use crate::ir::uniquer::builtin;
 use crate::ir::{Attribute, Context, DenseArrayAttr, Result, StridedLayoutAttr, Type, TypeKind};

@@ -1,3 +1,5 @@
+//! Functions, tuples, and the types of unknown dialects.
+
 use std::borrow::Cow;
 
 use crate::ensure;
@@ -60,7 +62,8 @@ impl Type {
         inputs: impl IntoIterator<Item = Type>,
         results: impl IntoIterator<Item = Type>,
     ) -> Type {
-        let (inputs, results) = (inputs.into_iter().collect(), results.into_iter().collect());
+        let inputs = inputs.into_iter().collect();
+        let results = results.into_iter().collect();
         Type::intern(cx, FunctionType { inputs, results })
     }
 

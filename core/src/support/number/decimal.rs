@@ -261,7 +261,8 @@ mod tests {
                 1 => f64::from(f32::from_bits((state >> 32) as u32)),
                 _ => (state >> 44) as f64 / 10f64.powi(round % 11),
             };
-            let (double, single) = (Float::from(value), Float::from(value as f32));
+            let double = Float::from(value);
+            let single = Float::from(value as f32);
             assert_eq!(double.to_string(), reference::<Double>(double.to_bits()));
             assert_eq!(single.to_string(), reference::<Single>(single.to_bits()));
         }

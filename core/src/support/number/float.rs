@@ -315,7 +315,8 @@ mod tests {
         for a in values {
             assert_eq!(Float::from(a).round(Rounding::Down), a.floor().into());
             for b in values.into_iter().filter(|&b| b != 0.0) {
-                let (x, y) = (Float::from(a), Float::from(b));
+                let x = Float::from(a);
+                let y = Float::from(b);
                 assert_eq!(
                     [x + y, x - y, x * y, x / y, x % y],
                     [a + b, a - b, a * b, a / b, a % b].map(Float::from)

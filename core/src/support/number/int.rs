@@ -408,7 +408,8 @@ mod tests {
         let int = |value: i8| Int::new(8, value.into());
         for a in (i8::MIN..=i8::MAX).step_by(5).chain([-1, 0, 1]) {
             for b in (i8::MIN..=i8::MAX).step_by(15).chain([-1, 0, 1]) {
-                let (x, y) = (int(a), int(b));
+                let x = int(a);
+                let y = int(b);
                 assert_eq!(x.overflowing_add(&y, true), (int(a.wrapping_add(b)), a.checked_add(b).is_none()));
                 assert_eq!(x.overflowing_mul(&y, false).1, (a as u8).checked_mul(b as u8).is_none());
                 assert_eq!(x.checked_div(&y, true), a.checked_div(b).map(int));
