@@ -1,19 +1,16 @@
-//! Recursion over nested regions that never overflows the stack.
+//! Recursion over nested IR that never overflows the stack.
+//!
+//! Hand-written syntax recurses through the parser and the printer, so those can't be loops.
 
-/// How many levels share one stack: few enough for a 2 MB stack in a debug build.
-const LEVELS_PER_STACK: usize = 32;
+/// Shallow IR never asks how much stack is left, since a thread's first asking is slow.
+const UNCHECKED_LEVELS: usize = 8;
+/// The stack that one level may use. Most of it is for the deepest affine expression, in a debug build.
+const RED_ZONE_BYTES: usize = 1280 << 10;
+/// That of a main thread, so that what fits there fits on the others.
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
-/// Runs `work`, which is the level `depth` of a recursion. Every so many levels it runs on a fresh stack.
+/// Runs `work`, which is the level `depth` of a recursion, on a fresh stack if this one runs low.
 #[inline]
-pub(crate) fn deeper<T: Send>(depth: usize, work: impl FnOnce() -> T + Send) -> T {
-    if depth == 0 || !depth.is_multiple_of(LEVELS_PER_STACK) {
-        work()
-    } else {
-        on_fresh_stack(Box::new(work))
-    }
-}
-
-#[cold]
-fn on_fresh_stack<T: Send>(work: Box<dyn FnOnce() -> T + Send + '_>) -> T {
-    super::threads::join(|| (), work).1
+pub(crate) fn deeper<T>(depth: usize, work: impl FnOnce() -> T) -> T {
+    if depth < UNCHECKED_LEVELS { work() } else { stacker::maybe_grow(RED_ZONE_BYTES, STACK_BYTES, work) }
 }

@@ -1,34 +1,114 @@
-//! Starting threads. No part of that is generic, since each copy of it would slow every build.
+//! Work on several threads whose outcome is that of doing it in order.
+//!
+//! The calling thread takes the pieces of a job in turn, and the helpers of a rayon pool only work ahead of it. It
+//! does any piece itself that no helper has started, and a helper never waits. So a job ends even if no helper ever
+//! comes: when the pool is busy with another job, or the platform has no threads.
 
-/// That of a main thread, so that what fits there fits on the others.
-const STACK_BYTES: usize = 8 << 20;
+use std::ops::ControlFlow;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-pub(crate) type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
+const MAX_THREADS: usize = 16;
+/// How many pieces each thread may work ahead, which bounds the memory that finished ones hold.
+const PIECES_AHEAD: usize = 4;
 
-/// Runs `own` here, and each of `tasks` on a thread of its own. A task that gets no thread is dropped.
-pub(crate) fn run_beside(tasks: Vec<Task<'_>>, own: Box<dyn FnOnce() + '_>) {
-    std::thread::scope(|scope| {
-        let mut running = Vec::new();
-        for task in tasks {
-            running
-                .extend(std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, task).ok());
+/// How many threads work at once, counting the caller.
+pub(crate) fn count() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    (*CORES).min(MAX_THREADS)
+}
+
+/// Runs `own` here, and `other` on a helper or else afterwards.
+pub(crate) fn join<A, B: Send>(own: impl FnOnce() -> A, other: impl Fn() -> B + Sync) -> (A, B) {
+    let ahead = Mutex::new(None);
+    let own_outcome = with_helpers(&|_| *lock(&ahead) = Some(other()), |ask_for_help| {
+        ask_for_help(0);
+        own()
+    });
+    let other_outcome = lock(&ahead).take();
+    (own_outcome, other_outcome.unwrap_or_else(other))
+}
+
+/// Hands each of `pieces` to `finish` until that breaks off, in order and on this thread, with what one of the
+/// `workers` has made of it ahead of time, if one has.
+///
+/// A parallel iterator would make all of a batch before any is finished. Here finishing overlaps with the work ahead.
+pub(crate) fn share<P: Copy + Sync, T: Send>(
+    pieces: &[P],
+    workers: impl Iterator<Item = impl FnMut(P) -> T + Send>,
+    mut finish: impl FnMut(P, Option<T>) -> ControlFlow<()>,
+) {
+    let idle_workers = Mutex::new(Vec::from_iter(workers.take(count().min(pieces.len()))));
+    let slots: Vec<Mutex<Slot<T>>> = pieces.iter().map(|_| Mutex::new(Slot::Open)).collect();
+    let work_ahead = |index: usize| {
+        let Ok(mut slot) = slots[index].try_lock() else { return };
+        if !matches!(*slot, Slot::Open) {
+            return;
         }
-        own();
-        for thread in running {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let Some(mut worker) = lock(&idle_workers).pop() else { return };
+        *slot = Slot::Ready(worker(pieces[index]));
+        lock(&idle_workers).push(worker);
+    };
+    with_helpers(&work_ahead, |ask_for_help| {
+        let mut offered = 1;
+        for (turn, &piece) in pieces.iter().enumerate() {
+            let window_end = pieces.len().min(turn + PIECES_AHEAD * count());
+            (offered..window_end).for_each(ask_for_help);
+            offered = window_end;
+            // Rather than wait for the helper that has this piece, work ahead too.
+            for later in turn + 1..window_end {
+                if slots[turn].try_lock().is_ok() {
+                    break;
+                }
+                work_ahead(later);
+            }
+            if finish(piece, close(&slots[turn])).is_break() {
+                break;
+            }
         }
+        // What is still queued must find nothing to do.
+        slots[..offered.min(slots.len())].iter().for_each(|slot| drop(close(slot)));
     });
 }
 
-/// Runs `own` here and `other` on a new thread, or afterwards where there are no threads to be had.
-pub(crate) fn join<A, B: Send>(own: impl FnOnce() -> A, other: impl FnOnce() -> B + Send) -> (A, B) {
-    let (mut other, mut own_outcome, mut other_outcome) = (Some(other), None, None);
-    let mut run_other = || {
-        if let Some(other) = other.take() {
-            other_outcome = Some(other());
-        }
-    };
-    run_beside(vec![Box::new(&mut run_other)], Box::new(|| own_outcome = Some(own())));
-    run_other();
-    own_outcome.zip(other_outcome).expect("both have run, on one thread or the other")
+/// The state of a piece. Whoever works on it holds the lock around it.
+enum Slot<T> {
+    Open,
+    Ready(T),
+    /// Its turn has come.
+    Closed,
+}
+
+/// Waits for any work on a piece to end, takes its outcome, and keeps helpers away from then on.
+fn close<T>(slot: &Mutex<Slot<T>>) -> Option<T> {
+    match std::mem::replace(&mut *lock(slot), Slot::Closed) {
+        Slot::Ready(outcome) => Some(outcome),
+        Slot::Open | Slot::Closed => None,
+    }
+}
+
+/// A helper's panic leaves its piece open, and reaches the caller when the job ends.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `lead`, which gets a function that queues a call of `help`. It returns when all those calls have ended.
+#[cfg(feature = "parallel")]
+fn with_helpers<R>(help: &(dyn Fn(usize) + Sync), lead: impl FnOnce(&dyn Fn(usize)) -> R) -> R {
+    // A pool of our own, for its large stacks and so as to leave the program's global one for it to set up.
+    static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+        let helpers = count().checked_sub(1).filter(|&helpers| helpers > 0)?;
+        let builder =
+            rayon::ThreadPoolBuilder::new().num_threads(helpers).stack_size(super::stack::STACK_BYTES);
+        builder.thread_name(|index| format!("odessa-{index}")).build().ok()
+    });
+    match &*POOL {
+        Some(pool) => pool.in_place_scope_fifo(|scope| lead(&|index| scope.spawn_fifo(move |_| help(index)))),
+        None => lead(&|_| {}),
+    }
+}
+
+#[cfg(not(feature = "parallel"))]
+fn with_helpers<R>(_help: &(dyn Fn(usize) + Sync), lead: impl FnOnce(&dyn Fn(usize)) -> R) -> R {
+    lead(&|_| {})
 }

@@ -1,9 +1,12 @@
 //! Threads change nothing but the time.
 
 use std::fmt::Write;
+use std::sync::{Condvar, Mutex};
+use std::thread::ThreadId;
+use std::time::Duration;
 
 use odessa::prelude::*;
-use odessa::text::{ParseOptions, PrintOptions, Source};
+use odessa::text::{OpParser, OpPrinter, ParseOptions, PrintOptions, Source};
 
 /// Enough modules for the work to be shared out, with `special` in every five hundredth.
 fn modules(special: impl Fn(usize) -> String) -> String {
@@ -54,6 +57,72 @@ fn same_with(options: &mut ParseOptions, text: &str) -> String {
 #[track_caller]
 fn same(text: &str) -> String {
     same_with(&mut ParseOptions::default(), text)
+}
+
+/// The threads that have come to one stage of the work.
+struct Meeting {
+    threads: Mutex<Vec<ThreadId>>,
+    arrival: Condvar,
+}
+
+static PARSING: Meeting = Meeting::new();
+static VERIFYING: Meeting = Meeting::new();
+static PRINTING: Meeting = Meeting::new();
+
+impl Meeting {
+    const fn new() -> Meeting {
+        Meeting { threads: Mutex::new(Vec::new()), arrival: Condvar::new() }
+    }
+
+    /// The first to come waits for a second, so it can't do all the work before another has started.
+    fn attend(&self) {
+        let mut threads = self.threads.lock().unwrap();
+        let this = std::thread::current().id();
+        if !threads.contains(&this) {
+            threads.push(this);
+            self.arrival.notify_all();
+            // The limit only turns a hang into a failure.
+            drop(
+                self.arrival
+                    .wait_timeout_while(threads, Duration::from_secs(60), |threads| threads.len() < 2),
+            );
+        }
+    }
+}
+
+#[dialect(name = "meet")]
+struct Meet;
+
+#[op(dialect = Meet, name = "here", parse = Self::parse, print = Self::print, verify = Self::check)]
+struct HereOp;
+
+impl HereOp {
+    fn parse(_: &mut OpParser<'_>) -> Result<HereOpBuilder<'static>> {
+        PARSING.attend();
+        Ok(HereOp::build())
+    }
+
+    fn print(self, _: &mut OpPrinter<'_>) {
+        PRINTING.attend();
+    }
+
+    fn check(self, _: &Ir) -> Result {
+        VERIFYING.attend();
+        Ok(())
+    }
+}
+
+#[test]
+fn a_second_thread_parses_verifies_and_prints() {
+    if std::thread::available_parallelism().map_or(1, usize::from) == 1 {
+        return eprintln!("skipped: this machine has one core");
+    }
+    let text = format!("module {{\n{}}}", modules(|_| "meet.here".into()));
+    let (ir, module) = crate::support::parse(&text);
+    assert_eq!(module.display(&ir).to_string().matches("meet.here").count(), 6);
+    for (stage, meeting) in [("parsing", &PARSING), ("verifying", &VERIFYING), ("printing", &PRINTING)] {
+        assert!(meeting.threads.lock().unwrap().len() > 1, "one thread did all the {stage}");
+    }
 }
 
 #[test]

@@ -8,7 +8,8 @@ use std::ops::ControlFlow;
 
 use super::operation::Located;
 use super::{OpParser, Scope};
-use crate::ir::{Block, Ir, Result, parallel};
+use crate::ir::{Block, Ir, Result};
+use crate::support::threads;
 use crate::text::lexer::TokenKind;
 use crate::text::{DeferredLocation, Progress};
 
@@ -61,14 +62,14 @@ impl OpParser<'_> {
         let attempts_left = std::mem::take(&mut self.attempts_left);
         let (cx, model) = (self.context(), self.fork());
         let (text, depth, default_dialect) = (self.text, self.blocks.len(), self.default_dialect);
-        let mut scratch: Vec<Ir> = (0..parallel::threads()).map(|_| Ir::new(cx)).collect();
+        let mut scratch: Vec<Ir> = (0..threads::count()).map(|_| Ir::new(cx)).collect();
         let workers = scratch.iter_mut().map(|ir| {
             let mut p =
                 OpParser { default_dialect, attempts_left: 0, ..OpParser::new(model.fork(), ir, text) };
             move |piece| p.draft(piece, depth)
         });
         let mut outcome = Ok(());
-        parallel::share(&pieces, workers, |piece, draft| {
+        threads::share(&pieces, workers, |piece, draft| {
             if let Some(draft) = draft.flatten().filter(|_| self.token.start == piece.start) {
                 self.adopt(draft, block);
             }
