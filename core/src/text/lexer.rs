@@ -1,6 +1,7 @@
 //! Splits text into tokens. A token is a kind and a range; nothing is copied or allocated.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
@@ -107,11 +108,15 @@ pub(crate) struct Token {
     pub end: usize,
 }
 
+// The classes that a byte may be in, as bits.
+/// What a bare name goes on with.
 const BARE: u8 = 1;
+/// What a name after a sigil is made of: MLIR's `suffix-id`.
 const SUFFIX: u8 = 2;
 const DIGIT: u8 = 4;
 const HEX: u8 = 8;
 const SPACE: u8 = 16;
+const SLASH: u8 = 32;
 
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
@@ -122,6 +127,7 @@ static CLASSES: [u8; 256] = {
             b'a'..=b'f' | b'A'..=b'F' => BARE | SUFFIX | HEX,
             b'g'..=b'z' | b'G'..=b'Z' | b'_' | b'$' | b'.' => BARE | SUFFIX,
             b'-' => SUFFIX,
+            b'/' => SLASH,
             b' ' | b'\t' | b'\n' | b'\r' | 0 => SPACE,
             _ => 0,
         };
@@ -339,6 +345,8 @@ pub(crate) fn end_of_brackets(text: &[u8], start: usize) -> Result<usize, (usize
             b'(' => closers.push(b')'),
             b'{' => closers.push(b'}'),
             b'-' if text.get(at + 1) == Some(&b'>') => at += 1,
+            // The `>=` of an integer set, which MLIR takes for a wrong bracket.
+            b'>' if wanted == ')' && text.get(at + 1) == Some(&b'=') => {}
             closer @ (b'>' | b']' | b')' | b'}') if closers.pop() != Some(closer) => {
                 return Err((at, wanted));
             }
@@ -353,4 +361,43 @@ pub(crate) fn end_of_brackets(text: &[u8], start: usize) -> Result<usize, (usize
             return Ok(at);
         }
     }
+}
+
+/// A name in the body of an unknown dialect's type or attribute whose meaning lies elsewhere in the file.
+pub(crate) enum BodyReference {
+    /// `#name` or `!name`.
+    Alias(Range<usize>),
+    /// The name in `dense_resource<name>`.
+    Resource(Range<usize>),
+}
+
+/// The references in `text` from `start` on, in order. What isn't made of MLIR's tokens is passed over.
+pub(crate) fn body_references(text: &str, start: usize) -> Vec<BodyReference> {
+    let bytes = text.as_bytes();
+    let mut references = Vec::new();
+    let body = &text[start..];
+    if !body.contains(['#', '!']) && !body.contains("dense_resource") {
+        return references;
+    }
+    // A body has no comments, so `//` hides nothing.
+    let next_token = |from| token_at(bytes, skip(bytes, from, SPACE | SLASH));
+    let mut token = next_token(start);
+    while token.kind != TokenKind::End {
+        let spelling = &bytes[token.start..token.end];
+        let has_body = bytes.get(token.end) == Some(&b'<');
+        match token.kind {
+            TokenKind::Hash | TokenKind::Bang if !has_body && !spelling.contains(&b'.') => {
+                references.push(BodyReference::Alias(token.start..token.end));
+            }
+            TokenKind::Bare if has_body && spelling == b"dense_resource" => {
+                let name = token_at(bytes, token.end + 1);
+                if matches!(name.kind, TokenKind::Bare | TokenKind::String) {
+                    references.push(BodyReference::Resource(name.start..name.end));
+                }
+            }
+            _ => {}
+        }
+        token = next_token(token.end.max(token.start + 1));
+    }
+    references
 }

@@ -1,3 +1,5 @@
+//! What a caller can choose about reading and writing text.
+
 use super::ExternalResources;
 
 /// How much a text may ask of the parser. Past a limit it is refused, with an error that names the field.
@@ -59,4 +61,16 @@ pub struct PrintOptions {
     pub assume_verified: bool,
     /// What goes under `external_resources` at the end of the file.
     pub external_resources: ExternalResources,
+    /// A constant with more elements, unless it is a splat, is printed as `dense_resource<__elided__>`.
+    pub(crate) max_elements: Option<u64>,
+    /// A constant with more elements is printed in hexadecimal. `None` for MLIR's default.
+    pub(crate) max_decimal_elements: Option<u64>,
+    /// A resource whose text is longer is left out.
+    pub(crate) max_resource_length: Option<u64>,
+    /// Whether a value with a named location gets that name.
+    pub(crate) names_from_locations: bool,
+    /// Whether the numbers of values go on from region to region, as in generic form.
+    pub(crate) unique_numbers: bool,
+    /// Whether each region is printed as `{...}`.
+    pub(crate) skip_regions: bool,
 }

@@ -7,17 +7,17 @@ use super::{PrintOptions, Printer, Source};
 use crate::ir::{Attribute, Context, Diagnostic, Location, Message, Piece, Severity, Type};
 
 /// The most bytes shown of one type or attribute, and of a source line on each side of the caret.
-const MOST_SHOWN: usize = 400;
+const MAX_SHOWN_BYTES: usize = 400;
 
 fn printed(cx: &Context, print: impl FnOnce(&mut Printer<'_>)) -> String {
     let options = PrintOptions::default();
     let mut printer = Printer::new(cx, &options);
     print(&mut printer);
-    String::from_utf8_lossy(&printer.out).into_owned()
+    printer.into_text()
 }
 
 fn shortened(text: &str) -> String {
-    let (shown, cut) = text.split_at(text.floor_char_boundary(MOST_SHOWN));
+    let (shown, cut) = text.split_at(text.floor_char_boundary(MAX_SHOWN_BYTES));
     format!("{shown}{}", if cut.is_empty() { "" } else { "…" })
 }
 
@@ -70,15 +70,20 @@ impl Diagnostic {
     /// This diagnostic, its notes and those that follow it, each as `file:line:col: error: …`.
     /// Where the place is in `source`, the line is shown with a caret under it.
     pub fn render(&self, cx: &Context, source: Option<&Source>) -> String {
-        let mut renderer = Renderer { cx, source, lines: OnceCell::new(), out: String::new() };
-        for diagnostic in self.iter() {
-            renderer.entry(diagnostic, diagnostic.location(), true);
-            for note in diagnostic.notes() {
-                let elsewhere = note.location().is_some() && note.location() != diagnostic.location();
-                renderer.entry(note, note.location().or(diagnostic.location()), elsewhere);
-            }
-        }
-        renderer.out
+        Renderer::new(cx, source).render(self.iter(), true)
+    }
+}
+
+#[cfg(feature = "opt")]
+impl Source {
+    /// Like [`Diagnostic::render`], for just these diagnostics and not those that follow them.
+    pub(crate) fn render<'d>(
+        &self,
+        cx: &Context,
+        diagnostics: impl Iterator<Item = &'d Diagnostic>,
+        with_notes: bool,
+    ) -> String {
+        Renderer::new(cx, Some(self)).render(diagnostics, with_notes)
     }
 }
 
@@ -91,9 +96,25 @@ struct Renderer<'a> {
 
 // Writing to a `String` can't fail.
 impl<'a> Renderer<'a> {
+    fn new(cx: &'a Context, source: Option<&'a Source>) -> Renderer<'a> {
+        Renderer { cx, source, lines: OnceCell::new(), out: String::new() }
+    }
+
+    fn render<'d>(mut self, diagnostics: impl Iterator<Item = &'d Diagnostic>, with_notes: bool) -> String {
+        for diagnostic in diagnostics {
+            self.entry(diagnostic, diagnostic.location(), true);
+            for note in diagnostic.notes().iter().filter(|_| with_notes) {
+                let is_elsewhere = note.location().is_some() && note.location() != diagnostic.location();
+                self.entry(note, note.location().or(diagnostic.location()), is_elsewhere);
+            }
+        }
+        self.out
+    }
+
     fn entry(&mut self, diagnostic: &Diagnostic, location: Option<Location>, show_line: bool) {
         let cx = self.cx;
-        let (severity, message) = (diagnostic.severity(), diagnostic.message().render(cx));
+        let severity = diagnostic.severity();
+        let message = diagnostic.message().render(cx);
         let range = location.and_then(|location| location.file_range(cx));
         let _ = match (location, range) {
             (_, Some(range)) => {
@@ -131,7 +152,7 @@ impl<'a> Renderer<'a> {
     fn excerpt(&mut self, line: &str, caret: usize) {
         let (before, after) = line.split_at(line.floor_char_boundary(caret));
         let (cut, before) =
-            before.split_at(before.ceil_char_boundary(before.len().saturating_sub(MOST_SHOWN)));
+            before.split_at(before.ceil_char_boundary(before.len().saturating_sub(MAX_SHOWN_BYTES)));
         let before = if cut.is_empty() { before.to_owned() } else { format!("…{before}") };
         // Control characters in a file must not reach the terminal.
         let visible = |shown: char| if shown.is_control() && shown != '\t' { '\u{FFFD}' } else { shown };

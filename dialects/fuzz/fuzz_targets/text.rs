@@ -27,6 +27,12 @@ fn accepted(flags: &[&str], input: &str) -> String {
     opt(flags, input.as_bytes()).unwrap_or_else(|errors| panic!("{errors}\nin\n{input}"))
 }
 
+/// The results of each affine map in `text` and the constraints of each integer set, with their heads.
+fn affine_expressions(text: &str) -> Vec<&str> {
+    // Only the last parenthesis of a map or a set has a `>` right after it.
+    text.split("affine_").skip(1).map(|rest| rest.split_once(")>").map_or("", |(inside, _)| inside)).collect()
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let custom = match opt(&[], input) {
         Ok(custom) => custom,
@@ -36,9 +42,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let again = accepted(&[], &custom);
     assert_eq!(accepted(&[], &generic), again);
     // As in MLIR, each read may simplify an affine expression further.
-    if !custom.contains("affine_") {
+    let generic_again = accepted(&[GENERIC], &generic);
+    if affine_expressions(&generic_again) == affine_expressions(&generic) {
         assert_eq!(again, custom);
-        assert_eq!(accepted(&[GENERIC], &generic), generic);
+        assert_eq!(generic_again, generic);
     }
     accepted(&[], &opt(&["--mlir-print-debuginfo"], input).expect("nor do locations"));
     accepted(&[], &accepted(&["--canonicalize"], &generic));

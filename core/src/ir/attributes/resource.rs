@@ -43,7 +43,6 @@ impl BlobResource {
     }
 
     /// The context's resource of exactly that name.
-    #[allow(dead_code)]
     pub(crate) fn named(cx: &Context, name: &[u8]) -> Option<BlobResource> {
         let key = Name::new(cx, name);
         resources(cx).contains_key(&key).then_some(BlobResource(key))

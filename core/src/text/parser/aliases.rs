@@ -57,6 +57,10 @@ impl<'a> Parser<'a> {
 
     fn alias_definition<H: Handle>(&mut self, parse: fn(&mut Self) -> Result<H>) -> Result {
         let name = self.spelling();
+        if let Some(&end) = self.later_aliases.ends.get(&self.token.start) {
+            self.resume_at(end);
+            return Ok(());
+        }
         if H::known(self).contains_key(name) {
             return Err(self.error(message!("the alias '{name}' is defined twice")));
         }
@@ -64,12 +68,14 @@ impl<'a> Parser<'a> {
             return Err(self
                 .error(message!("an alias can't be called '{name}': names with a '.' belong to dialects")));
         }
+        self.later_aliases.open.push(self.token.start);
         self.advance();
         self.expect("=")?;
         let start = self.token.start;
         let mut alias = self.measure(&parse)?;
         alias.expansion += self.previous_end - start;
         H::known(self).insert(name, alias);
+        self.later_aliases.open.pop();
         Ok(())
     }
 
@@ -80,6 +86,9 @@ impl<'a> Parser<'a> {
 
     pub(super) fn alias<H: Handle>(&mut self) -> Result<H> {
         let name = self.spelling();
+        if self.later_aliases.is_reading_early && !H::known(self).contains_key(name) {
+            self.define_early(name)?;
+        }
         let Some(&alias) = H::known(self).get(name) else {
             let guess = closest(name, H::known(self).keys().copied());
             return Err(self.undefined_alias(self.position(), name, guess));

@@ -210,6 +210,7 @@ impl Parser<'_> {
         self.expect(">")?;
         let cx = self.cx;
         let attr = *self.distinct.entry(number).or_insert_with(|| Attribute::distinct(cx, value));
+        self.distinct_numbers.insert(attr, number);
         match attr.get::<DistinctAttr>(cx) {
             Some(first) if first.value != value => {
                 crate::bail!(

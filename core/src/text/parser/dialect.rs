@@ -58,7 +58,8 @@ impl<'a> Parser<'a> {
         let attr = match self.cx.dialect(symbol.dialect) {
             Some(dialect) => self.registered(&symbol, dialect.attributes(), ty),
             None => {
-                let (body, ty) = (self.unregistered::<Attribute>(&symbol)?, ty.unwrap_or(Type::NONE));
+                let body = self.unregistered::<Attribute>(&symbol)?;
+                let ty = ty.unwrap_or(Type::NONE);
                 Attribute::new(self.cx, OpaqueAttr { dialect: symbol.dialect.into(), body, ty })
             }
         };
@@ -132,11 +133,11 @@ impl<'a> Parser<'a> {
         defs: &[&'static DataDef],
         ty: Option<Type>,
     ) -> Result<H> {
-        let outside = (self.text, self.token, self.previous_end);
+        let outside = self.bookmark();
         self.text = &self.text[..symbol.body.end];
         self.resume_at(symbol.body.start);
         let parsed = self.body(symbol, defs, ty);
-        (self.text, self.token, self.previous_end) = outside;
+        self.return_to(outside);
         parsed
     }
 
@@ -178,10 +179,9 @@ impl<'a> Parser<'a> {
     }
 
     /// The body of a symbol of an unknown dialect, if those are allowed.
-    fn unregistered<H: Handle>(&self, symbol: &Symbol<'a>) -> Result<Text> {
+    fn unregistered<H: Handle>(&mut self, symbol: &Symbol<'a>) -> Result<Text> {
         if self.options.allow_unregistered {
-            let body = &self.text[symbol.body.clone()];
-            return Ok(if body.contains('\r') { body.replace("\r\n", "\n").into() } else { body.into() });
+            return self.self_contained_text(symbol.body.clone());
         }
         let problem = message!("this {} is of the unknown dialect '{}'", H::WHAT, symbol.dialect);
         let error = self.cx.explain_unknown_dialect(self.error_at(symbol.position, problem), symbol.dialect);

@@ -10,6 +10,7 @@ mod literals;
 mod location;
 mod metadata;
 mod types;
+mod unregistered;
 
 use std::cell::Cell;
 
@@ -26,6 +27,7 @@ use crate::support::stack::deeper;
 use crate::{error, message};
 use aliases::Remembered;
 use fork::Role;
+use unregistered::LaterAliases;
 
 /// A place in the text being parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,8 +58,18 @@ pub struct Parser<'a> {
     /// Aliases, and recurring spellings, by their text.
     known_types: FxHashMap<&'a str, Remembered<Type>>,
     known_attributes: FxHashMap<&'a str, Remembered<Attribute>>,
+    later_aliases: LaterAliases<'a>,
+    /// The distinct attributes by their numbers in the file, and the other way round.
     distinct: FxHashMap<u64, Attribute>,
+    distinct_numbers: FxHashMap<Attribute, u64>,
     resources: FxHashMap<Name, BlobResource>,
+}
+
+/// A place to come back to.
+struct Bookmark<'a> {
+    text: &'a str,
+    token: Token,
+    previous_end: usize,
 }
 
 /// Places and errors.
@@ -80,7 +92,9 @@ impl<'a> Parser<'a> {
             expansion: 0,
             known_types: FxHashMap::default(),
             known_attributes: FxHashMap::default(),
+            later_aliases: LaterAliases::default(),
             distinct: FxHashMap::default(),
+            distinct_numbers: FxHashMap::default(),
             resources: FxHashMap::default(),
         }
     }
@@ -353,6 +367,18 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
+    fn bookmark(&self) -> Bookmark<'a> {
+        Bookmark { text: self.text, token: self.token, previous_end: self.previous_end }
+    }
+
+    #[inline]
+    fn return_to(&mut self, bookmark: Bookmark<'a>) {
+        self.text = bookmark.text;
+        self.token = bookmark.token;
+        self.previous_end = bookmark.previous_end;
+    }
+
+    #[inline]
     pub(crate) fn at(&self, kind: TokenKind) -> bool {
         self.token.kind == kind
     }
@@ -369,10 +395,10 @@ impl<'a> Parser<'a> {
     /// Reads a comma, if one is next and a token of this kind follows it.
     #[inline]
     pub(crate) fn eat_comma_before(&mut self, kind: TokenKind) -> bool {
-        let before = (self.token, self.previous_end);
+        let before = self.bookmark();
         let found = self.eat_kind(TokenKind::Comma) && self.at(kind);
         if !found {
-            (self.token, self.previous_end) = before;
+            self.return_to(before);
         }
         found
     }

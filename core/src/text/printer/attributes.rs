@@ -91,7 +91,7 @@ impl Printer<'_> {
         } else if !attr.is_builtin(cx) {
             self.dialect_data("#", attr.def(cx), attr);
         } else if let Some(OpaqueAttr { dialect, body, .. }) = attr.get(cx) {
-            self.dialect_symbol("#", dialect, |p| p.write(body));
+            self.unregistered("#", dialect, body);
         } else if let Some(AffineMapAttr { map }) = attr.get(cx) {
             self.display(format_args!("affine_map<{map}>"));
         } else if let Some(IntegerSetAttr { set }) = attr.get(cx) {
@@ -103,10 +103,7 @@ impl Printer<'_> {
         } else if let Some(location) = Location::from_attribute(cx, attr) {
             self.spell_out_location(location);
         } else if let Some(&DenseResourceAttr { resource, .. }) = attr.get(cx) {
-            self.ordered_uses += 1;
-            if !self.is_collecting() && self.seen_resources.insert(resource) {
-                self.resources.push(resource);
-            }
+            self.use_resource(resource);
             self.write("dense_resource<");
             self.keyword_or_string(resource.name().text(cx));
             self.write(">");
@@ -128,9 +125,12 @@ impl Printer<'_> {
 
     fn distinct(&mut self, attr: Attribute, value: Attribute) {
         self.ordered_uses += 1;
-        let next = self.distinct_numbers.len();
-        let number =
-            if self.is_collecting() { 0 } else { *self.distinct_numbers.entry(attr).or_insert(next) };
+        let next = self.distinct_numbers.len() as u64;
+        let number = match self.given_distinct_numbers.and_then(|numbers| numbers.get(&attr)) {
+            Some(&given) => given,
+            None if self.is_collecting() => 0,
+            None => *self.distinct_numbers.entry(attr).or_insert(next),
+        };
         self.display(format_args!("distinct[{number}]<"));
         if value != Attribute::UNIT {
             self.attribute(value);

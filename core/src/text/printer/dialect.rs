@@ -2,8 +2,9 @@
 
 use super::Printer;
 use super::attributes::Elide;
-use crate::ir::{Attribute, DataDef, Nested, Type};
-use crate::text::{DataSyntax, lexer};
+use crate::ir::{Attribute, BlobResource, DataDef, Nested, Type};
+use crate::text::DataSyntax;
+use crate::text::lexer::{self, BodyReference};
 
 /// Whether `body` reads back after `!dialect.`, as `name` or `name<…>`.
 fn can_follow_a_dot(body: &[u8]) -> bool {
@@ -48,8 +49,20 @@ impl Printer<'_> {
         });
     }
 
+    /// Writes a type or an attribute of an unknown dialect, and keeps the resources that its body names.
+    pub(super) fn unregistered(&mut self, sigil: &str, dialect: &str, body: &str) {
+        self.dialect_symbol(sigil, dialect, |p| p.write(body));
+        for reference in lexer::body_references(body, 0) {
+            if let BodyReference::Resource(name) = reference
+                && let Some(resource) = BlobResource::named(self.cx, &lexer::unquote(&body[name]))
+            {
+                self.use_resource(resource);
+            }
+        }
+    }
+
     /// Writes `!dialect.body` if that can be read, and else `!dialect<body>`.
-    pub(super) fn dialect_symbol(&mut self, sigil: &str, dialect: &str, body: impl FnOnce(&mut Self)) {
+    fn dialect_symbol(&mut self, sigil: &str, dialect: &str, body: impl FnOnce(&mut Self)) {
         self.write(sigil);
         self.write(dialect);
         let dot = self.out.len();

@@ -6,8 +6,8 @@ use crate::ir::{
     SparseElementsAttr,
 };
 
-/// More elements than this are written in hexadecimal.
-const MOST_IN_DECIMAL: u64 = 100;
+/// By default, more elements than this are written in hexadecimal.
+const MAX_DECIMAL_ELEMENTS: u64 = 100;
 
 /// Dense arrays.
 impl Printer<'_> {
@@ -45,6 +45,9 @@ impl Printer<'_> {
     /// Writes dense or sparse elements, without their type.
     pub(super) fn elements(&mut self, attr: Attribute) {
         let cx = self.cx;
+        if self.is_elided(attr) {
+            return self.write("dense_resource<__elided__>");
+        }
         let Some(&SparseElementsAttr { indices, values, .. }) = attr.get(cx) else {
             self.write("dense<");
             self.dense_literal(attr);
@@ -64,6 +67,21 @@ impl Printer<'_> {
         self.write(">");
     }
 
+    /// Whether `attr` has more elements than are to be shown. A splat is short however many it has.
+    fn is_elided(&self, attr: Attribute) -> bool {
+        let Some(max) = self.options.max_elements else { return false };
+        let cx = self.cx;
+        if let Some(&SparseElementsAttr { indices, values, .. }) = attr.get(cx) {
+            self.is_elided(indices) || self.is_elided(values)
+        } else if let Some(DenseStringsAttr { values, .. }) = attr.get(cx) {
+            values.len() as u64 > max.max(1)
+        } else if let Some(dense) = attr.get::<DenseElementsAttr>(cx) {
+            !dense.is_splat(cx) && dense.layout(cx).is_ok_and(|(_, count)| count > max)
+        } else {
+            false
+        }
+    }
+
     fn dense_literal(&mut self, attr: Attribute) {
         let cx = self.cx;
         if let Some(DenseStringsAttr { ty, values }) = attr.get(cx) {
@@ -73,7 +91,7 @@ impl Printer<'_> {
             && let Ok((layout, count)) = dense.layout(cx)
         {
             let is_splat = dense.is_splat(cx);
-            if is_splat || count <= MOST_IN_DECIMAL {
+            if is_splat || count <= self.options.max_decimal_elements.unwrap_or(MAX_DECIMAL_ELEMENTS) {
                 self.decimal_literal(dense, layout, is_splat);
             } else if (layout.width, layout.parts) == (1, 1) {
                 let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit & 1);

@@ -41,7 +41,9 @@ pub struct Printer<'a> {
     kept_text: Vec<u8>,
     /// How often something was written whose place in the text matters: a numbered attribute, or a resource.
     pub(crate) ordered_uses: usize,
-    distinct_numbers: FxHashMap<Attribute, usize>,
+    /// Distinct attributes are numbered in the order of their first use, unless the numbers are given.
+    distinct_numbers: FxHashMap<Attribute, u64>,
+    given_distinct_numbers: Option<&'a FxHashMap<Attribute, u64>>,
     /// In the order of their first use.
     resources: Vec<BlobResource>,
     seen_resources: FxHashSet<BlobResource>,
@@ -61,6 +63,7 @@ impl<'a> Printer<'a> {
             kept_text: Vec::new(),
             ordered_uses: 0,
             distinct_numbers: FxHashMap::default(),
+            given_distinct_numbers: None,
             resources: Vec::new(),
             seen_resources: FxHashSet::default(),
         }
@@ -69,6 +72,15 @@ impl<'a> Printer<'a> {
     /// A printer with the same aliases, for a later part of the same text.
     pub(crate) fn fork(&self) -> Printer<'a> {
         Printer { aliases: self.aliases.clone(), ..Printer::new(self.cx, self.options) }
+    }
+
+    /// Gives distinct attributes the numbers that they have in the file being read.
+    pub(crate) fn keep_distinct_numbers(&mut self, numbers: &'a FxHashMap<Attribute, u64>) {
+        self.given_distinct_numbers = Some(numbers);
+    }
+
+    pub(crate) fn into_text(self) -> String {
+        String::from_utf8_lossy(&self.out).into_owned()
     }
 
     /// The context of what is printed.

@@ -100,7 +100,7 @@ impl Printer<'_> {
         } else if let Some(TupleType { elements }) = ty.get(cx) {
             self.enclosed_types("tuple<", elements, ">");
         } else if let Some(OpaqueType { dialect, body }) = ty.get(cx) {
-            self.dialect_symbol("!", dialect, |p| p.write(body));
+            self.unregistered("!", dialect, body);
         } else {
             self.dialect_data("!", ty.def(cx), ty);
         }

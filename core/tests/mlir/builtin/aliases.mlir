@@ -20,4 +20,9 @@
 // CHECK-NEXT:   "t.op"() {a = #distinct, b = distinct[1]<>, c = #distinct} : () -> ()
 // CHECK-NEXT:   %0 = "t.op"() {a = #set, b = #loc1, c = #map1} : () -> memref<4xf32, #map>
 // CHECK-NEXT:   %1 = "t.op"() : () -> !tuple
-// CHECK: ^bb0(%arg0: memref<4xf32, #map2>):
+// CHECK-NEXT:   "t.op"() ({
+// CHECK-NEXT:     "t.op"() ({
+// CHECK-NEXT:     ^bb0(%arg0: memref<4xf32, #map2>):
+// CHECK-NEXT:     }) : () -> ()
+// CHECK-NEXT:   }) : () -> ()
+// CHECK-NEXT: }

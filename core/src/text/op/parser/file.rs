@@ -16,6 +16,9 @@ pub struct Parsed {
     pub warnings: Vec<Diagnostic>,
     /// What stood under `external_resources` at its end.
     pub external_resources: ExternalResources,
+    /// Whether the module is a new one.
+    #[cfg_attr(not(feature = "opt"), allow(dead_code))]
+    pub(crate) is_module_implicit: bool,
 }
 
 impl Ir {
@@ -29,9 +32,12 @@ impl Ir {
     /// # Errors
     /// If the text is malformed or the IR invalid, with any warnings before it. No new op is left then.
     pub fn parse_source(&mut self, source: &Source, options: &ParseOptions) -> Result<Parsed> {
-        let (cx, checkpoint) = (self.context().clone(), self.checkpoint());
+        let cx = self.context().clone();
+        let checkpoint = self.checkpoint();
         let mut parser = OpParser::new(Parser::new(&cx, source, options), self, source.text());
-        let module = parser.file(Location::file(&cx, Name::new(&cx, source.name()), 0, 0));
+        let implicit = ModuleOp::new(parser.ir);
+        implicit.set_location(parser.ir, Location::file(&cx, Name::new(&cx, source.name()), 0, 0));
+        let module = parser.file(implicit);
         let mut warnings = std::mem::take(&mut parser.warnings);
         let external_resources = std::mem::take(&mut parser.external_resources);
         drop(parser);
@@ -44,7 +50,7 @@ impl Ir {
         match verified {
             Ok(module) => {
                 let warnings = warnings.into_iter().map(|warning| warning.in_context(&cx)).collect();
-                Ok(Parsed { module, warnings, external_resources })
+                Ok(Parsed { module, warnings, external_resources, is_module_implicit: *module == *implicit })
             }
             Err(error) => {
                 self.roll_back(checkpoint);
@@ -55,9 +61,8 @@ impl Ir {
 }
 
 impl OpParser<'_> {
-    fn file(&mut self, location: Location) -> Result<ModuleOp> {
-        let implicit = ModuleOp::new(self.ir);
-        implicit.set_location(self.ir, location);
+    /// Reads all ops into `implicit`, and gives that module, or else the only op if it is a module itself.
+    fn file(&mut self, implicit: ModuleOp) -> Result<ModuleOp> {
         let body = implicit.body_block(self.ir);
         while !self.at(TokenKind::End) {
             if !self.top_level_item()? {

@@ -2,8 +2,7 @@
 
 use std::{fmt, io};
 
-use super::OpPrinter;
-use super::numbering::Numbering;
+use super::{OpPrinter, namer};
 use crate::ir::{Ir, Nested, Op, SideSet, Value};
 use crate::support::threads;
 use crate::text::{PrintOptions, Printer};
@@ -28,25 +27,27 @@ impl Op {
     ///
     /// An op in no block is written as a file: with aliases, resources and a final newline. Invalid IR is
     /// written in generic form, which always works.
+    ///
+    /// An op inside another is verified and numbered from the nearest op that is isolated from above, so it costs as
+    /// much as its function and not as its module.
     pub fn write_text(
         self,
         ir: &Ir,
         options: &PrintOptions,
         sink: &mut (dyn io::Write + Send),
     ) -> io::Result<()> {
-        let mut scope = self;
-        while let Some(parent) =
-            scope.parent(ir).filter(|_| !(options.local_scope && scope.has::<IsolatedFromAbove>(ir)))
-        {
-            scope = parent;
-        }
-        let generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
+        let (scope, is_valid) = self.naming_scope(ir, options);
+        let generic = options.generic || !is_valid;
         let as_file = self.block(ir).is_none() && !options.local_scope;
-        let seeks_users = as_file && !options.debug_info && ir.holds_alias();
-        let (number, seek) =
-            (|| Numbering::new(scope, ir, generic), || seeks_users.then(|| alias_users(self, ir)));
-        let (numbering, users) =
-            if seeks_users && ir.is_large(self) { threads::join(number, seek) } else { (number(), seek()) };
+        let number = || namer::number(scope, ir, generic, options);
+        // With locations, every op may have an alias.
+        let (numbering, users) = if !as_file || options.debug_info || !ir.holds_alias() {
+            (number(), None)
+        } else if ir.is_large(self) {
+            threads::join(number, || Some(alias_users(self, ir)))
+        } else {
+            (number(), Some(alias_users(self, ir)))
+        };
         let mut p = OpPrinter::new(Printer::new(ir, options), ir, &numbering, generic, self);
         p.sink = Some(sink);
         if as_file && p.begin_alias_collection() {
@@ -63,13 +64,38 @@ impl Op {
         p.flush();
         p.failure.map_or(Ok(()), Err)
     }
+
+    /// The op from which the values in this one's text are numbered, and whether it is known to be valid.
+    ///
+    /// It is the nearest that defines all those values. To look further out would make printing each op of a module
+    /// quadratic.
+    fn naming_scope(self, ir: &Ir, options: &PrintOptions) -> (Op, bool) {
+        let is_valid = |op: Op| options.assume_verified || op.verify(ir).is_ok();
+        let names_outer_things =
+            !self.operands(ir).is_empty() || !self.results(ir).is_empty() || !self.successors(ir).is_empty();
+        let own = (options.local_scope || !names_outer_things).then_some(self);
+        let root = self.ancestors(ir).last().unwrap_or(self);
+        let isolated = own.into_iter().chain(self.ancestors(ir)).find(|op| op.has::<IsolatedFromAbove>(ir));
+        match isolated.filter(|&isolated| isolated != root) {
+            Some(isolated) if is_valid(isolated) => (isolated, true),
+            Some(isolated) if options.local_scope => (isolated, false),
+            // It may be invalid just because it uses values from outside, which should have names too.
+            Some(_) => (root, false),
+            // Generic form takes any IR, so there is no need to know.
+            None => (root, !options.generic && is_valid(root)),
+        }
+    }
 }
 
 /// The ops in `root` that have a type or an attribute that holds an alias, and all ops around those.
 fn alias_users(root: Op, ir: &Ir) -> SideSet<Op> {
     let mut users = SideSet::default();
     for op in root.walk(ir).filter(|&op| uses_alias(op, ir)) {
-        std::iter::once(op).chain(op.ancestors(ir)).take_while(|&op| users.insert(op)).for_each(drop);
+        for user in std::iter::once(op).chain(op.ancestors(ir)) {
+            if !users.insert(user) {
+                break;
+            }
+        }
     }
     users
 }

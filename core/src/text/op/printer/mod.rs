@@ -3,11 +3,12 @@
 mod attributes;
 mod file;
 mod lines;
+mod namer;
 mod numbering;
 mod operation;
 mod regions;
 
-pub use numbering::Names;
+pub use namer::Names;
 pub use regions::RegionStyle;
 
 use std::io;

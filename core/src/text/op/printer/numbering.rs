@@ -1,43 +1,17 @@
-//! Gives every value and block the name that MLIR would print.
+//! The names of the values and blocks of one print. The `namer` fills them in before anything is written, since a value
+//! may be used above its definition, and so that several threads can print at once.
 
-use std::hash::BuildHasher;
-use std::io::Write;
-use std::ops::Range;
+use rustc_hash::FxHashMap;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use crate::ir::{Block, Ir, Op, Value};
 
-use crate::ir::{Analyses, Block, Ir, Op, Region, Value};
-use crate::text::op::hooks::NameHints;
+/// An op is a small part of its `Ir` if that has this many times more values than the op has ops.
+const SMALL_PART: usize = 256;
 
-/// Takes the names that an op suggests for its results and for the arguments of its blocks.
-///
-/// A result without a name is counted to the named one before it, as in `%sizes:2`.
-#[derive(Default)]
-pub struct Names {
-    text: Vec<u8>,
-    hints: Vec<(Value, Range<usize>)>,
-    analyses: Analyses,
-}
-
-impl Names {
-    /// What is kept for the whole print, for names that depend on other ops.
-    pub fn analyses(&mut self) -> &mut Analyses {
-        &mut self.analyses
-    }
-
-    /// Suggests `name` for `value`. It is mended if it is no valid name, and numbered if it is taken.
-    pub fn set(&mut self, value: Value, name: impl std::fmt::Display) {
-        let start = self.text.len();
-        // Writing to a `Vec` can't fail.
-        let _ = write!(self.text, "{name}");
-        self.hints.push((value, start..self.text.len()));
-    }
-}
-
-/// How a value is spelled, packed into 32 bits by [`Numbering`].
-#[derive(Clone, Copy)]
+/// How a value is spelled.
+#[derive(Clone, Copy, Default)]
 pub(super) enum Spelling {
+    #[default]
     Unknown,
     /// `%7`
     Number(u32),
@@ -49,7 +23,7 @@ pub(super) enum Spelling {
     Member(u32),
 }
 
-/// One of several results that share a name.
+/// One of several results that share a name, as in `%sizes#1`.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
     pub(super) group: Spelling,
@@ -58,61 +32,31 @@ pub(super) struct Member {
 }
 
 pub(super) struct Numbering {
-    /// By value; 0 for none.
-    values: Vec<u32>,
-    /// By block, one more than its number.
-    blocks: Vec<u32>,
+    values: Table<Spelling>,
+    blocks: Table<Option<u32>>,
     members: Vec<Member>,
-    text: Vec<u8>,
+    /// All names, one after another.
+    pub(super) text: Vec<u8>,
     /// Where each name ends in `text`.
     ends: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Counters {
-    value: u32,
-    argument: u32,
-    conflict: u32,
-}
-
 impl Numbering {
-    /// Numbers `root` and all within it. The generic form takes no hints and repeats no number.
-    pub(super) fn new(root: Op, ir: &Ir, generic: bool) -> Numbering {
-        let (values, blocks) = (vec![0; ir.value_count()], vec![0; ir.block_count()]);
-        let numbering = Numbering { values, blocks, members: Vec::new(), text: Vec::new(), ends: Vec::new() };
-        let mut namer = Namer {
-            ir,
-            generic,
-            numbering,
-            next: Counters::default(),
-            hints: Names::default(),
-            taken: HashTable::new(),
-            in_scope: Vec::new(),
-            hints_like_arguments: false,
-        };
-        let mut nested = Vec::new();
-        namer.op(root, &mut nested);
-        let mut pending: Vec<(Region, Counters, usize)> = Vec::new();
-        loop {
-            pending.extend(nested.drain(..).map(|region| (region, namer.next, namer.in_scope.len())));
-            let Some((region, counters, outer_names)) = pending.pop() else { return namer.numbering };
-            if !generic {
-                namer.next = counters;
-            }
-            namer.leave_scopes(outer_names);
-            namer.region(region, &mut nested);
+    /// An empty numbering for what is within `root`.
+    pub(super) fn new(root: Op, ir: &Ir) -> Numbering {
+        let is_small_part = root.walk(ir).nth((ir.value_count() + ir.block_count()) / SMALL_PART).is_none();
+        Numbering {
+            values: Table::new(if is_small_part { 0 } else { ir.value_count() }),
+            blocks: Table::new(if is_small_part { 0 } else { ir.block_count() }),
+            members: Vec::new(),
+            text: Vec::new(),
+            ends: Vec::new(),
         }
     }
 
     #[inline]
     pub(super) fn value(&self, value: Value) -> Spelling {
-        let Some(packed) = self.values[value.index()].checked_sub(1) else { return Spelling::Unknown };
-        match packed & 3 {
-            0 => Spelling::Number(packed >> 2),
-            1 => Spelling::Argument(packed >> 2),
-            2 => Spelling::Named(packed >> 2),
-            _ => Spelling::Member(packed >> 2),
-        }
+        self.values.get(value.index())
     }
 
     pub(super) fn member(&self, index: u32) -> Member {
@@ -125,186 +69,62 @@ impl Numbering {
     }
 
     pub(super) fn block(&self, block: Block) -> Option<u32> {
-        self.blocks[block.index()].checked_sub(1)
+        self.blocks.get(block.index())
     }
 
     #[inline]
-    fn set(&mut self, value: Value, spelling: Spelling) {
-        self.values[value.index()] = match spelling {
-            Spelling::Unknown => 0,
-            Spelling::Number(number) => (number << 2) + 1,
-            Spelling::Argument(number) => (number << 2) + 2,
-            Spelling::Named(index) => (index << 2) + 3,
-            Spelling::Member(index) => (index << 2) + 4,
-        };
-    }
-}
-
-struct Namer<'a> {
-    ir: &'a Ir,
-    generic: bool,
-    numbering: Numbering,
-    next: Counters,
-    hints: Names,
-    /// The names of the enclosing regions, as a set and as a stack.
-    taken: HashTable<u32>,
-    in_scope: Vec<u32>,
-    /// Whether some hint was `arg` and a number; until then such names need no look-up.
-    hints_like_arguments: bool,
-}
-
-impl Namer<'_> {
-    fn region(&mut self, region: Region, nested: &mut Vec<Region>) {
-        let ir = self.ir;
-        if let Some(parent) = region.parent(ir).filter(|&parent| self.ask_hints(parent)) {
-            for (value, range) in std::mem::take(&mut self.hints.hints) {
-                if value.defining_op(ir) != Some(parent) && value.region(ir) == Some(region) {
-                    let spelling = self.hinted(range);
-                    self.numbering.set(value, spelling);
-                }
-            }
-        }
-        for (number, block) in (1..).zip(region.blocks(ir)) {
-            self.numbering.blocks[block.index()] = number;
-            for &argument in block.arguments(ir) {
-                if matches!(self.numbering.value(argument), Spelling::Unknown) {
-                    let spelling = if number == 1 { self.next_argument() } else { self.next_number() };
-                    self.numbering.set(argument, spelling);
-                }
-            }
-            block.ops(ir).for_each(|op| self.op(op, nested));
-        }
+    pub(super) fn set(&mut self, value: Value, spelling: Spelling) {
+        self.values.set(value.index(), spelling);
     }
 
+    /// Gives `values` one name to share.
     #[inline]
-    fn op(&mut self, op: Op, nested: &mut Vec<Region>) {
-        nested.extend_from_slice(op.regions(self.ir));
-        let results = op.results(self.ir);
-        let Some(first) = results.first() else { return };
-        if !self.ask_hints(op) {
-            let spelling = self.next_number();
-            return self.group(results, spelling);
-        }
-        let mut starts = smallvec::SmallVec::<[(usize, Spelling); 2]>::new();
-        for at in 0..self.hints.hints.len() {
-            let (value, range) = self.hints.hints[at].clone();
-            let position = value.index().wrapping_sub(first.index());
-            if position < results.len() && starts.iter().all(|&(start, _)| start != position) {
-                starts.push((position, self.hinted(range)));
-            }
-        }
-        starts.sort_by_key(|&(start, _)| start);
-        if starts.first().is_none_or(|&(start, _)| start > 0) {
-            starts.insert(0, (0, self.next_number()));
-        }
-        for (at, &(start, spelling)) in starts.iter().enumerate() {
-            let end = starts.get(at + 1).map_or(results.len(), |&(next, _)| next);
-            self.group(&results[start..end], spelling);
-        }
-    }
-
-    #[inline]
-    fn group(&mut self, values: &[Value], group: Spelling) {
+    pub(super) fn set_group(&mut self, values: &[Value], group: Spelling) {
         if let [only] = values {
-            return self.numbering.set(*only, group);
+            return self.set(*only, group);
         }
         for (position, &value) in (0..).zip(values) {
-            self.numbering.set(value, Spelling::Member(self.numbering.members.len() as u32));
-            self.numbering.members.push(Member { group, position, size: values.len() as u32 });
+            self.set(value, Spelling::Member(self.members.len() as u32));
+            self.members.push(Member { group, position, size: values.len() as u32 });
         }
     }
 
-    /// Fills `hints` with what `op` suggests, and tells whether that is anything.
-    #[inline]
-    fn ask_hints(&mut self, op: Op) -> bool {
-        let Some(def) = op.def(self.ir).filter(|_| !self.generic) else { return false };
-        self.hints.hints.clear();
-        self.hints.text.clear();
-        if let Some(hints) = def.hook::<NameHints>() {
-            hints.0(op, self.ir, &mut self.hints);
-        }
-        for (index, field) in def.results.iter().enumerate() {
-            if let Some((hint, &first)) =
-                field.hint.and_then(|hint| Some((hint, op.__results(self.ir, index).first()?)))
-            {
-                self.hints.set(first, hint);
-            }
-        }
-        !self.hints.hints.is_empty()
+    pub(super) fn set_block(&mut self, block: Block, number: u32) {
+        self.blocks.set(block.index(), Some(number));
     }
 
-    #[inline]
-    fn next_number(&mut self) -> Spelling {
-        self.next.value += 1;
-        Spelling::Number(self.next.value - 1)
-    }
-
-    fn next_argument(&mut self) -> Spelling {
-        let number = self.next.argument;
-        let spelling = if self.hints_like_arguments {
-            let start = self.numbering.text.len();
-            self.numbering.text.extend_from_slice(format!("arg{number}").as_bytes());
-            self.claim(start)
-        } else {
-            Spelling::Argument(number)
-        };
-        self.next.argument += 1;
-        spelling
-    }
-
-    fn hinted(&mut self, hint: Range<usize>) -> Spelling {
-        let (hint, text) = (&self.hints.text[hint], &mut self.numbering.text);
-        let Some(first) = hint.first() else { return self.next_number() };
-        let start = text.len();
-        if first.is_ascii_digit() {
-            text.push(b'_');
-        }
-        for &byte in hint {
-            match byte {
-                b'$' | b'.' | b'_' | b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => text.push(byte),
-                b' ' => text.push(b'_'),
-                _ => text.extend_from_slice(format!("{byte:X}").as_bytes()),
-            }
-        }
-        self.hints_like_arguments |= argument_number(&text[start..]).is_some();
-        self.claim(start)
-    }
-
-    /// Makes a name of the text from `start` on, with a suffix if it is taken.
-    fn claim(&mut self, start: usize) -> Spelling {
-        let stem_end = self.numbering.text.len();
-        while self.is_taken(&self.numbering.text[start..]) {
-            self.numbering.text.truncate(stem_end);
-            // Writing to a `Vec` can't fail.
-            let _ = write!(self.numbering.text, "_{}", self.next.conflict);
-            self.next.conflict += 1;
-        }
-        let (index, numbering) = (self.numbering.ends.len() as u32, &mut self.numbering);
-        numbering.ends.push(numbering.text.len());
-        let hash = |&index: &u32| FxBuildHasher.hash_one(numbering.name(index));
-        self.taken.insert_unique(hash(&index), index, hash);
-        self.in_scope.push(index);
-        Spelling::Named(index)
-    }
-
-    fn is_taken(&self, name: &[u8]) -> bool {
-        argument_number(name).is_some_and(|number| number < self.next.argument)
-            || self
-                .taken
-                .find(FxBuildHasher.hash_one(name), |&index| self.numbering.name(index) == name)
-                .is_some()
-    }
-
-    fn leave_scopes(&mut self, outer_names: usize) {
-        for index in self.in_scope.drain(outer_names..) {
-            let hash = FxBuildHasher.hash_one(self.numbering.name(index));
-            if let Ok(entry) = self.taken.find_entry(hash, |&other| other == index) {
-                entry.remove();
-            }
-        }
+    /// Makes a name of what was added to `text` since the last one, and gives its index.
+    pub(super) fn end_name(&mut self) -> u32 {
+        self.ends.push(self.text.len());
+        self.ends.len() as u32 - 1
     }
 }
 
-fn argument_number(name: &[u8]) -> Option<u32> {
-    std::str::from_utf8(name.strip_prefix(b"arg")?).ok()?.parse().ok()
+/// A map from the indices of handles. Printing a small part of an `Ir` must not cost a slot for each handle in it.
+struct Table<T> {
+    dense: Vec<T>,
+    /// For the indices beyond `dense`.
+    sparse: FxHashMap<usize, T>,
+}
+
+impl<T: Copy + Default> Table<T> {
+    fn new(dense_len: usize) -> Table<T> {
+        Table { dense: vec![T::default(); dense_len], sparse: FxHashMap::default() }
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> T {
+        match self.dense.get(index) {
+            Some(&entry) => entry,
+            None => self.sparse.get(&index).copied().unwrap_or_default(),
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, index: usize, entry: T) {
+        match self.dense.get_mut(index) {
+            Some(slot) => *slot = entry,
+            None => _ = self.sparse.insert(index, entry),
+        }
+    }
 }

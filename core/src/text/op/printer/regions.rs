@@ -42,6 +42,9 @@ impl OpPrinter<'_> {
         if self.gave_up {
             return;
         }
+        if self.options.skip_regions {
+            return self.write("{...}");
+        }
         self.write("{\n");
         self.depth += 1;
         deeper(self.depth, || self.blocks(region, style));

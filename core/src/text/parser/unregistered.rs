@@ -1,0 +1,138 @@
+//! The body of a type or an attribute of an unknown dialect, which is kept as text.
+//!
+//! That text must mean the same in any file that it is printed into, and aliases are named anew for each. So an alias
+//! in a body is replaced by what it stands for. MLIR doesn't look into a body, and hence lets it name an alias that is
+//! defined further down, or a name that is no alias at all.
+
+use rustc_hash::FxHashMap;
+
+use super::aliases::Handle;
+use super::{Parser, Position};
+use crate::ir::{Attribute, Nested, Result, Text, Type};
+use crate::message;
+use crate::text::lexer::{self, BodyReference};
+use crate::text::{PrintOptions, Printer};
+
+/// The alias definitions that a body may need before the parser has come to them.
+#[derive(Default)]
+pub(super) struct LaterAliases<'a> {
+    /// Where each starts, by name. It is made on first need, and a name leaves it when it is tried.
+    starts: Option<FxHashMap<&'a str, usize>>,
+    /// Where each ends that has been read early, by its start.
+    pub ends: FxHashMap<usize, usize>,
+    /// The starts of the definitions that are being read.
+    pub open: Vec<usize>,
+    /// Whether one is being read early, so that the aliases before it may be missing too.
+    pub is_reading_early: bool,
+}
+
+impl<'a> Parser<'a> {
+    /// The text in `range`, with nothing in it that depends on this file.
+    pub(super) fn self_contained_text(&mut self, range: std::ops::Range<usize>) -> Result<Text> {
+        let text = self.text;
+        let mut body = String::new();
+        let mut copied = range.start;
+        for reference in lexer::body_references(&text[..range.end], range.start) {
+            let (BodyReference::Alias(span) | BodyReference::Resource(span)) = &reference;
+            let name = &text[span.clone()];
+            let position = Position(span.start);
+            let replacement = match reference {
+                BodyReference::Alias(_) if name.starts_with('!') => {
+                    self.expand_alias::<Type>(name, position)?
+                }
+                BodyReference::Alias(_) => self.expand_alias::<Attribute>(name, position)?,
+                BodyReference::Resource(_) => Some(self.resource_name(span.start)?),
+            };
+            if let Some(replacement) = replacement {
+                body += &text[copied..span.start];
+                body += &replacement;
+                copied = span.end;
+            }
+        }
+        body += &text[copied..range.end];
+        Ok(if body.contains('\r') { body.replace("\r\n", "\n").into() } else { body.into() })
+    }
+
+    /// What the alias `name` stands for, spelled out, or `None` if the file has no such alias.
+    fn expand_alias<H: Handle + Into<Nested>>(
+        &mut self,
+        name: &'a str,
+        position: Position,
+    ) -> Result<Option<String>> {
+        if !H::known(self).contains_key(name) && self.define_early(name).is_err() {
+            // If the definition is faulty, that is reported when the parser comes to it.
+            let problem =
+                message!("'{name}' can't be spelled out here, so its definition will not be printed");
+            self.warn_at(position, problem);
+        }
+        let Some(&alias) = H::known(self).get(name) else { return Ok(None) };
+        self.account_for(alias)?;
+        let options = PrintOptions::default();
+        let mut printer = Printer::new(self.cx, &options);
+        printer.keep_distinct_numbers(&self.distinct_numbers);
+        match alias.value.into() {
+            Nested::Type(ty) => printer.ty(ty),
+            Nested::Attribute(attr) => printer.attribute(attr),
+        }
+        let depends_on_file = printer.ordered_uses > 0;
+        let text = printer.into_text();
+        if depends_on_file {
+            self.require_main()?;
+        }
+        Ok(Some(text))
+    }
+
+    /// The name in the context of the resource whose name in the file starts at `start`.
+    fn resource_name(&mut self, start: usize) -> Result<String> {
+        let resource = self.elsewhere(start, Parser::resource)?;
+        let options = PrintOptions::default();
+        let mut printer = Printer::new(self.cx, &options);
+        printer.keyword_or_string(resource.name().text(self.cx));
+        Ok(printer.into_text())
+    }
+
+    /// Reads the definition of the alias `name` now, if there is one further down.
+    pub(super) fn define_early(&mut self, name: &str) -> Result {
+        let source = self.source.text();
+        let starts = self.later_aliases.starts.get_or_insert_with(|| definition_starts(source));
+        let Some(&start) = starts.get(name) else { return Ok(()) };
+        self.require_main()?;
+        self.later_aliases.starts.get_or_insert_default().remove(name);
+        if self.later_aliases.open.contains(&start) {
+            return Err(self.error(message!("the alias '{name}' is defined by way of itself")));
+        }
+        let open = self.later_aliases.open.len();
+        let was_early = std::mem::replace(&mut self.later_aliases.is_reading_early, true);
+        let end = self.elsewhere(start, |p| p.nested(Parser::top_level_item).map(|_| p.previous_end));
+        self.later_aliases.is_reading_early = was_early;
+        self.later_aliases.open.truncate(open);
+        self.later_aliases.ends.insert(start, end?);
+        Ok(())
+    }
+
+    /// Runs `parse` at `offset` of the whole text, and comes back.
+    fn elsewhere<T>(&mut self, offset: usize, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let bookmark = self.bookmark();
+        self.text = self.source.text();
+        self.resume_at(offset);
+        let parsed = parse(self);
+        self.return_to(bookmark);
+        parsed
+    }
+}
+
+/// Where the lines start that look like `#name = …` or `!name = …`, by name.
+fn definition_starts(text: &str) -> FxHashMap<&str, usize> {
+    let mut starts = FxHashMap::default();
+    let mut line_start = 0;
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with(['#', '!']) {
+            let name = lexer::token_at(text.as_bytes(), line_start);
+            if text[name.end..].trim_start().starts_with('=') {
+                starts.entry(&text[name.start..name.end]).or_insert(name.start);
+            }
+        }
+        line_start += line.len();
+    }
+    starts
+}
