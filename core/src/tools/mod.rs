@@ -6,6 +6,7 @@ mod instances;
 mod irdl;
 mod opt;
 mod reference;
+mod regex;
 #[cfg(feature = "testing")]
 mod testing;
 

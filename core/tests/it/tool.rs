@@ -13,7 +13,7 @@ pub fn opt(args: &[&str], input: impl AsRef<[u8]>) -> (Exit, String, String) {
     (exit, String::from_utf8(output).unwrap(), String::from_utf8(errors).unwrap())
 }
 
-fn empty_folder(name: &str) -> PathBuf {
+pub fn empty_folder(name: &str) -> PathBuf {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("tool-{name}"));
     let _ = std::fs::remove_dir_all(&folder);
     std::fs::create_dir_all(&folder).unwrap();

@@ -1,13 +1,20 @@
 //! Runs `.mlir` files with `RUN` and `CHECK` lines, as LLVM's lit and FileCheck do, inside this process.
+//!
+//! A file gets their verdict, or else is refused with the name of what isn't implemented: it never passes where they
+//! would fail it. `script` reads what a file asks for, `shell` runs each line, and `file_check` judges an output.
 
+mod fault;
+mod features;
 mod file_check;
-mod pattern;
-mod run_line;
+mod script;
+mod shell;
 
 use std::path::{Path, PathBuf};
 
 use crate::ir::{Diagnostic, Result};
-use crate::{ensure, error};
+use fault::Fault;
+use script::Script;
+use shell::Substitutions;
 
 /// Runs every `.mlir` file in a folder and those inside it, with [`check_mlir_file`].
 ///
@@ -19,7 +26,7 @@ use crate::{ensure, error};
 /// ```
 ///
 /// # Panics
-/// With a report of every file that fails, or if there is no file.
+/// With a report of every file that fails, or if no file is run.
 #[track_caller]
 #[allow(clippy::test_attr_in_doctest, reason = "the example shows where the call goes")]
 pub fn test_mlir_folder(folder: impl AsRef<Path>) {
@@ -30,8 +37,18 @@ pub fn test_mlir_folder(folder: impl AsRef<Path>) {
     }
     assert!(!files.is_empty(), "there is no .mlir file in '{}'", folder.display());
     files.sort();
-    let failures: Vec<_> =
-        files.iter().filter_map(|file| Some(check_mlir_file(file).err()?.to_string())).collect();
+    let mut failures = Vec::new();
+    let mut skipped = 0;
+    for file in &files {
+        match run_file(file) {
+            Ok(Verdict::Passed) => {}
+            Ok(Verdict::Skipped { reason }) => {
+                eprintln!("{}: skipped for `{reason}`", file.display());
+                skipped += 1;
+            }
+            Err(fault) => failures.push(fault.to_string()),
+        }
+    }
     assert!(
         failures.is_empty(),
         "\n{}\n\n{} of {} files failed",
@@ -39,21 +56,56 @@ pub fn test_mlir_folder(folder: impl AsRef<Path>) {
         failures.len(),
         files.len()
     );
+    assert!(skipped < files.len(), "every file in '{}' is skipped", folder.display());
 }
 
 /// Runs the `RUN:` lines of a file, with the dialects that are linked into this program.
 ///
-/// Each is a pipeline of `FileCheck` and of the opt tool, which any name that ends in `opt` stands for.
+/// Any command whose name ends in `opt` stands for the opt tool. A file that `REQUIRES:` or `UNSUPPORTED:` skips is no
+/// failure, nor is one that fails as its `XFAIL:` says.
 pub fn check_mlir_file(path: impl AsRef<Path>) -> Result {
-    let path = path.as_ref();
-    let name = path.display();
-    let text = std::fs::read_to_string(path).map_err(|cause| error!("can't read '{name}': {cause}"))?;
-    let lines = run_line::find(&text);
-    ensure!(!lines.is_empty(), "{name}: expected a line such as `// RUN: opt %s | FileCheck %s`");
-    lines.iter().try_for_each(|(number, line)| {
-        run_line::run(line, path)
-            .map_err(|problem| Diagnostic::error(format!("{name}:{number}: RUN: {line}\n{problem}")))
-    })
+    match run_file(path.as_ref()) {
+        Ok(_) => Ok(()),
+        Err(fault) => Err(Diagnostic::error(fault.to_string())),
+    }
+}
+
+enum Verdict {
+    Passed,
+    Skipped { reason: String },
+}
+
+fn run_file(path: &Path) -> Result<Verdict, Fault> {
+    let name = path.display().to_string();
+    let bytes =
+        std::fs::read(path).map_err(|cause| Fault::Invalid(format!("can't read '{name}': {cause}")))?;
+    if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
+        return Err(Fault::invalid("this file is in UTF-16 or UTF-32; save it as UTF-8").at(name));
+    }
+    let script = Script::parse(&String::from_utf8_lossy(&bytes), &name)?;
+    if let Some(reason) = script.skipped_by {
+        return Ok(Verdict::Skipped { reason });
+    }
+    match (first_failure(&script, path)?, script.expects_failure) {
+        (None, false) | (Some(_), true) => Ok(Verdict::Passed),
+        (None, true) => Err(Fault::invalid("this test passes, and `XFAIL:` expects it to fail").at(name)),
+        (Some(report), false) => Err(Fault::Invalid(report)),
+    }
+}
+
+/// Runs the lines of `script` until one fails, and reports that one.
+fn first_failure(script: &Script, path: &Path) -> Result<Option<String>, Fault> {
+    let scratch = tempfile::tempdir()
+        .map_err(|cause| Fault::Invalid(format!("can't make a folder for `%t`: {cause}")))?;
+    let substitutions = Substitutions::new(path, scratch.path());
+    for command in &script.commands {
+        let place = format!("{}:{}: RUN: {}", path.display(), command.line, command.text);
+        let status = shell::run(&command.text, &substitutions).map_err(|fault| fault.at(&place))?;
+        if !status.is_success {
+            return Ok(Some(format!("{place}\n{}", status.errors)));
+        }
+    }
+    Ok(None)
 }
 
 fn find_files(folder: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {

@@ -1,0 +1,310 @@
+//! Carries out the options: for each part of the input, it parses, runs the passes, reports and prints.
+
+use std::io::{self, Read, Write};
+use std::time::Instant;
+
+use super::args::Options;
+use super::dumps::Dumper;
+use super::expectations::{Revision, Verification};
+use super::flags::DEFAULT_SPLIT_MARKER;
+use super::timing::Timing;
+use super::{expectations, help, output, round_trip};
+use crate::error;
+use crate::ir::{Context, Diagnostic, DialectDef, InsertPoint, Ir, Op, Result};
+use crate::passes::{PassEvent, Pipeline};
+use crate::text::{Parsed, PrintOptions, Source};
+use crate::tools::{dialect_docs, dialect_irdl, op_graph, prepare_for_irdl};
+
+type Output<'a> = dyn Write + Send + 'a;
+
+/// Why the tool can't go on to the next part of its input.
+pub(super) enum Stop {
+    Usage(Diagnostic),
+    Problem(Diagnostic),
+    Output(io::Error),
+}
+
+impl From<io::Error> for Stop {
+    fn from(cause: io::Error) -> Stop {
+        Stop::Output(cause)
+    }
+}
+
+/// What becomes of the IR at the end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cleanup {
+    Free,
+    /// The process is about to end, which frees memory more quickly.
+    LeaveToSystem,
+}
+
+pub(super) struct Driver<'a> {
+    options: &'a Options,
+    errors: &'a mut dyn Write,
+    cleanup: Cleanup,
+    pipeline: Pipeline,
+    timing: Timing,
+    /// What `--verify-diagnostics=overwrite` has found to change so far.
+    revision: Revision,
+    has_failed: bool,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(options: &'a Options, errors: &'a mut dyn Write, cleanup: Cleanup) -> Driver<'a> {
+        Driver {
+            options,
+            errors,
+            cleanup,
+            pipeline: Pipeline::new(),
+            timing: Timing::start(),
+            revision: Revision::default(),
+            has_failed: false,
+        }
+    }
+
+    pub fn run(
+        &mut self,
+        program: &str,
+        input: &mut dyn Read,
+        standard: &mut Output<'_>,
+    ) -> Result<(), Stop> {
+        match self.options.output.as_ref().filter(|path| !output::is_standard_output(path)) {
+            Some(path) => {
+                // The output is held until all has gone well, so a failure leaves the file alone, and it may be the input.
+                let mut held = Vec::new();
+                self.respond(program, input, &mut held)?;
+                if !self.has_failed {
+                    output::write(path, &held)?;
+                }
+            }
+            None => {
+                self.respond(program, input, standard)?;
+                standard.flush()?;
+            }
+        }
+        if self.options.timing {
+            self.report(&self.timing.table());
+        }
+        Ok(())
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    pub fn fail(&mut self, text: &str) {
+        self.has_failed = true;
+        self.report(text);
+    }
+
+    fn report(&mut self, text: &str) {
+        // If even the errors can't be written, the status is all that is left to tell.
+        let _ = self.errors.write_all(text.as_bytes());
+    }
+
+    fn respond(&mut self, program: &str, input: &mut dyn Read, output: &mut Output<'_>) -> Result<(), Stop> {
+        let cx = self.new_context()?;
+        if let Some(text) = self.information(program, &cx).map_err(Stop::Usage)? {
+            return Ok(output.write_all(text.as_bytes())?);
+        }
+        for name in &self.options.prepare_for_irdl {
+            find_dialect(&cx, name).map_err(Stop::Usage)?;
+        }
+        self.pipeline = self.options.pipeline(&cx).map_err(|problem| Stop::Usage(problem.in_context(&cx)))?;
+        let source = self.read(&cx, input).map_err(|problem| Stop::Problem(problem.in_context(&cx)))?;
+        match &self.options.input_split_marker {
+            Some(marker) => self.process_parts(source.split(marker), output)?,
+            None => self.process(&cx, source, output)?,
+        }
+        if let Some(path) = &self.options.input
+            && !self.revision.is_empty()
+        {
+            self.revision.apply(path).map_err(Stop::Problem)?;
+            self.report(&format!("note: rewrote the `expected-…` comments of '{}'\n", path.display()));
+        }
+        Ok(())
+    }
+
+    fn new_context(&self) -> Result<Context, Stop> {
+        let cx = Context::try_new().map_err(Stop::Problem)?;
+        cx.set_threading(!self.options.disable_threading);
+        Ok(cx)
+    }
+
+    /// The answer to an option that needs no input.
+    fn information(&self, program: &str, cx: &Context) -> Result<Option<String>> {
+        Ok(if self.options.help {
+            Some(help::help(program))
+        } else if self.options.version {
+            Some(format!("{program} (Odessa {})\n", env!("CARGO_PKG_VERSION")))
+        } else if self.options.list_passes {
+            Some(format!("Passes:\n{}", help::passes()))
+        } else if self.options.show_dialects {
+            let names: Vec<_> = cx.dialects().iter().map(|dialect| dialect.name).collect();
+            Some(format!("Available Dialects: {}\n", names.join(",")))
+        } else if let Some(name) = &self.options.dialect_docs {
+            Some(dialect_docs(cx, find_dialect(cx, name)?))
+        } else if let Some(name) = &self.options.dialect_irdl {
+            Some(dialect_irdl(cx, find_dialect(cx, name)?)?)
+        } else {
+            None
+        })
+    }
+
+    fn read(&self, cx: &Context, input: &mut dyn Read) -> Result<Source> {
+        if let Some(path) = &self.options.input {
+            return Source::read(cx, path);
+        }
+        let mut bytes = Vec::new();
+        input.read_to_end(&mut bytes).map_err(|cause| error!("can't read the input: {cause}"))?;
+        Source::from_bytes(cx, "<stdin>", bytes)
+    }
+
+    fn process_parts(&mut self, parts: Vec<Source>, output: &mut Output<'_>) -> Result<(), Stop> {
+        let marker = self.options.output_split_marker.as_deref().unwrap_or(DEFAULT_SPLIT_MARKER);
+        // The parts' IR must not pile up.
+        self.cleanup = Cleanup::Free;
+        for (index, part) in parts.into_iter().enumerate() {
+            if index > 0 {
+                writeln!(output, "{marker}")?;
+            }
+            // A context for each part, so that the names of their resources don't clash.
+            self.process(&self.new_context()?, part, output)?;
+        }
+        Ok(())
+    }
+
+    fn process(&mut self, cx: &Context, source: Source, output: &mut Output<'_>) -> io::Result<()> {
+        let mut ir = Ir::new(cx);
+        let outcome = self.parse_and_transform(&source, &mut ir);
+        let diagnostics = match &outcome {
+            Ok((_, parsed)) => &parsed.warnings[..],
+            Err(error) => std::slice::from_ref(error),
+        };
+        match self.options.verify_diagnostics {
+            Some(verification) => self.verify_diagnostics(cx, &source, diagnostics, verification),
+            None => {
+                self.show_diagnostics(cx, &source, diagnostics);
+                self.has_failed |= outcome.is_err();
+            }
+        }
+        // Nothing more can be reported, so printing may have the text's memory.
+        drop(source);
+        if let Ok((root, Parsed { external_resources, .. })) = outcome {
+            let assume_verified = !self.options.parse.skip_verification;
+            self.print(
+                root,
+                &ir,
+                &PrintOptions { external_resources, assume_verified, ..self.options.print.clone() },
+                output,
+            )?;
+        }
+        if self.cleanup == Cleanup::LeaveToSystem {
+            std::mem::forget(ir);
+        }
+        Ok(())
+    }
+
+    /// Gives the op to print, with what else the text held.
+    fn parse_and_transform(&mut self, source: &Source, ir: &mut Ir) -> Result<(Op, Parsed)> {
+        let start = Instant::now();
+        let parsed = ir.parse_source(source, &self.options.parse);
+        self.timing.add("parsing and verifying", start.elapsed());
+        let parsed = parsed?;
+        match self.transform(&parsed, ir) {
+            Ok(root) => Ok((root, parsed)),
+            Err(error) => Err(error.after(parsed.warnings)),
+        }
+    }
+
+    fn transform(&mut self, parsed: &Parsed, ir: &mut Ir) -> Result<Op> {
+        if self.options.verify_round_trip {
+            round_trip::verify(*parsed.module, ir, &self.options.parse)?;
+        }
+        let mut root = *parsed.module;
+        if self.options.no_implicit_module && parsed.is_module_implicit {
+            root = detach_only_child(root, ir)?;
+        }
+        self.run_passes(root, ir)?;
+        let dialects: Vec<_> =
+            self.options.prepare_for_irdl.iter().filter_map(|name| ir.dialect(name)).collect();
+        if !dialects.is_empty() {
+            prepare_for_irdl(root, ir, &dialects)?;
+        }
+        Ok(root)
+    }
+
+    fn run_passes(&mut self, root: Op, ir: &mut Ir) -> Result {
+        let options = self.options;
+        let mut dumper = Dumper::new(&options.dumps, &options.print, root);
+        self.pipeline.run_instrumented(root, ir, options.verify_each, &mut |event, ir| {
+            if let PassEvent::After(report) = &event {
+                self.timing.add(report.pass.name, report.running);
+                self.timing.add("verifying after passes", report.verifying);
+            }
+            if let Some(dump) = dumper.dump(&event, ir) {
+                // A dump that can't be written is no reason to stop.
+                let _ = self.errors.write_all(dump.as_bytes());
+            }
+        })?;
+        if !options.verify_each && options.has_passes() {
+            root.verify(ir)
+                .map_err(|error| error.note("a pass left the IR invalid; `--verify-each` tells which"))?;
+        }
+        Ok(())
+    }
+
+    fn show_diagnostics(&mut self, cx: &Context, source: &Source, diagnostics: &[Diagnostic]) {
+        let all = diagnostics.iter().flat_map(Diagnostic::iter);
+        let shown = all.filter(|diagnostic| !self.options.hidden_severities.contains(&diagnostic.severity()));
+        let text = source.render(cx, shown, !self.options.hide_notes);
+        self.report(&text);
+    }
+
+    fn verify_diagnostics(
+        &mut self,
+        cx: &Context,
+        source: &Source,
+        diagnostics: &[Diagnostic],
+        mode: Verification,
+    ) {
+        if let Err(mismatch) = expectations::verify(cx, source, diagnostics, mode, &mut self.revision) {
+            self.fail(&mismatch.render(cx, Some(source)));
+        }
+    }
+
+    fn print(
+        &mut self,
+        root: Op,
+        ir: &Ir,
+        options: &PrintOptions,
+        output: &mut Output<'_>,
+    ) -> io::Result<()> {
+        let start = Instant::now();
+        if self.options.view_op_graph {
+            output.write_all(op_graph(root, ir).as_bytes())?;
+        } else {
+            root.write_text(ir, options, output)?;
+            writeln!(output)?;
+        }
+        self.timing.add("printing", start.elapsed());
+        Ok(())
+    }
+}
+
+fn detach_only_child(module: Op, ir: &mut Ir) -> Result<Op> {
+    let children: Vec<Op> = module.children(ir).collect();
+    let [only] = children[..] else {
+        let problem =
+            error!("`--no-implicit-module` needs exactly one top-level op, found {}", children.len());
+        return Err(problem.at(module.location(ir)));
+    };
+    only.move_to(ir, InsertPoint::Detached);
+    Ok(only)
+}
+
+fn find_dialect(cx: &Context, name: &str) -> Result<&'static DialectDef> {
+    cx.dialect(name).ok_or_else(|| {
+        cx.explain_unknown_dialect(error!("there is no dialect '{name}'"), name).in_context(cx)
+    })
+}
