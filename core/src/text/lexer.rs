@@ -1,4 +1,7 @@
 //! Splits text into tokens. A token is a kind and a range; nothing is copied or allocated.
+//!
+//! The lexer has no state, so the parser may go on from any offset: to split `4xf32`, or to read something again. What is
+//! no token becomes [`TokenKind::Invalid`], which is an error only once the parser needs it.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -323,7 +326,8 @@ pub(crate) fn unquote_hex(token: &str) -> Option<Vec<u8>> {
     let (pairs, odd) = token.strip_prefix("\"0x")?.strip_suffix('"')?.as_bytes().as_chunks::<2>();
     let mut seen = 0;
     let decode = |&[high, low]: &[u8; 2]| {
-        let (high, low) = (HEX_VALUES[usize::from(high)], HEX_VALUES[usize::from(low)]);
+        let high = HEX_VALUES[usize::from(high)];
+        let low = HEX_VALUES[usize::from(low)];
         seen |= high | low;
         high << 4 | low
     };

@@ -1,4 +1,7 @@
 //! MLIR's text: reading it, writing it, and the [`Parser`] and [`Printer`] for syntax written by hand.
+//!
+//! Each direction has two layers. [`Parser`] and [`Printer`] know tokens, types, attributes and locations, and need only
+//! a context. [`OpParser`] and [`OpPrinter`] wrap them, and add what needs an IR: ops, regions and the names of values.
 
 pub(crate) mod data_format;
 mod data_syntax;

@@ -1,3 +1,5 @@
+//! The resources of a file that belong to no dialect. They are carried from parsing to printing, and never read.
+
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Blob, Text};

@@ -1,3 +1,8 @@
+//! A text to parse, and the way from an offset in it to a line.
+//!
+//! There is no table of lines. The parser asks for offsets nearly in order, so it keeps the [`Line`] of the last one and
+//! moves that.
+
 use std::path::Path;
 
 use crate::ir::{Context, Location, Name, Result};
@@ -5,7 +10,7 @@ use crate::{error, message};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 /// Over more bytes than this, counting lines is quicker than visiting each.
-const FAR: usize = 256;
+const MAX_STEPPED_BYTES: usize = 256;
 
 /// A text to parse, and the file name that its locations get.
 #[derive(Clone, Debug)]
@@ -87,7 +92,8 @@ impl Source {
     /// The parts between the lines that start with `marker`. Each keeps the line numbers of the file.
     pub fn split(&self, marker: &str) -> Vec<Source> {
         let part = |first_line| Source { name: self.name.clone(), text: String::new(), first_line };
-        let (mut parts, mut current) = (Vec::new(), part(self.first_line));
+        let mut parts = Vec::new();
+        let mut current = part(self.first_line);
         for (line, number) in self.text.split_inclusive('\n').zip(self.first_line..) {
             if line.trim_start().strip_prefix(marker).is_some_and(|rest| !rest.starts_with('-')) {
                 parts.push(std::mem::replace(&mut current, part(number + 1)));
@@ -123,7 +129,7 @@ impl Line {
     /// The line that holds `offset`, which is in the text or at its end.
     #[inline]
     pub fn moved_to(mut self, source: &Source, offset: usize) -> Line {
-        if offset > self.end + FAR {
+        if offset > self.end + MAX_STEPPED_BYTES {
             let skipped = &source.text.as_bytes()[self.end..offset];
             let number = self.number.wrapping_add(memchr::memchr_iter(b'\n', skipped).count() as u32);
             let last = memchr::memrchr(b'\n', skipped).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! IR as a Graphviz graph.
+//! IR as a Graphviz graph. All nodes come first, since an edge would put a node that it is the first to name into its own box.
 
 use std::fmt::{self, Formatter};
 
@@ -6,7 +6,7 @@ use crate::ir::{Block, Definition, Ir, Op};
 use crate::support::stack;
 
 /// Longer attributes and types are cut short.
-const LONGEST_LINE: usize = 60;
+const MAX_LINE_CHARS: usize = 60;
 
 /// `root` in Graphviz's DOT language: a node for each op and block argument, a solid edge for each use and a
 /// dashed one for each branch, and a box around each block and each op with regions.
@@ -23,24 +23,31 @@ pub fn op_graph(root: Op, ir: &Ir) -> String {
 
 /// `lines` as a quoted label.
 fn label(lines: impl IntoIterator<Item = String>) -> String {
-    let escape = |line: String| {
-        let end = line.char_indices().nth(LONGEST_LINE).map(|(end, _)| end);
-        let line = end.map_or_else(|| line.clone(), |end| format!("{}…", &line[..end]));
-        line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
-    };
-    format!("\"{}\"", lines.into_iter().map(escape).collect::<Vec<_>>().join("\\n"))
+    let mut escaped = Vec::new();
+    for mut line in lines {
+        if let Some((end, _)) = line.char_indices().nth(MAX_LINE_CHARS) {
+            line.replace_range(end.., "…");
+        }
+        escaped.push(
+            line.replace('\\', "\\\\")
+                .replace('"', "\\\"")
+                .replace('&', "&amp;")
+                .replace(char::is_control, " "),
+        );
+    }
+    format!("\"{}\"", escaped.join("\\n"))
 }
 
 fn add_op(op: Op, ir: &Ir, depth: usize, out: &mut String) {
-    let discardable = op.discardable_attrs(ir).iter().map(|attr| (attr.name.text(ir).as_str(), attr.value));
-    let attrs = op.inherent_attrs(ir).map(|(name, value)| (name as &str, value)).chain(discardable);
-    let attrs = attrs.map(|(name, value)| format!("{name} = {}", value.display(ir)));
-    let results = op.result_types(ir).map(|ty| format!("→ {}", ty.display(ir)));
-    let node = format!(
-        "op{} [label={}]\n",
-        op.index(),
-        label([op.name(ir).to_owned()].into_iter().chain(attrs).chain(results))
-    );
+    let mut lines = vec![op.name(ir).to_owned()];
+    for (name, value) in op.inherent_attrs(ir) {
+        lines.push(format!("{name} = {}", value.display(ir)));
+    }
+    for attr in op.discardable_attrs(ir) {
+        lines.push(format!("{} = {}", attr.name.text(ir).as_str(), attr.value.display(ir)));
+    }
+    lines.extend(op.result_types(ir).map(|ty| format!("→ {}", ty.display(ir))));
+    let node = format!("op{} [label={}]\n", op.index(), label(lines));
     if op.regions(ir).is_empty() {
         return out.push_str(&node);
     }

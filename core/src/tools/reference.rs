@@ -59,8 +59,14 @@ fn cell(markdown: &str) -> String {
 
 /// Text that is not Markdown, as one cell.
 fn plain(text: impl Display) -> String {
-    let escape = |c: char| ["\\`*_[]~&".contains(c).then_some('\\'), Some(c)];
-    cell(&text.to_string().chars().flat_map(escape).flatten().collect::<String>())
+    let mut escaped = String::new();
+    for letter in text.to_string().chars() {
+        if "\\`*_[]~&".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    cell(&escaped)
 }
 
 fn table(f: &mut Formatter<'_>, header: &str, rows: &[Vec<String>]) -> fmt::Result {
@@ -74,43 +80,11 @@ fn op(f: &mut Formatter<'_>, cx: &Context, def: &OpDef) -> fmt::Result {
     writeln!(f, "\n### `{}`", def.full_name())?;
     prose(f, def.doc)?;
     syntax(f, def.format)?;
-    let row = |name: &str, kind: String, rule: String, doc| {
-        vec![cell(&format!("`{name}`")), kind, plain(rule), cell(doc)]
-    };
-    let value = |field: &ValueField, noun| {
-        let kind = match field.arity {
-            Arity::Single => String::from(noun),
-            Arity::Optional => format!("optional {noun}"),
-            Arity::Variadic => format!("{noun}s"),
-            Arity::Nested(_) => format!("lists of {noun}s"),
-        };
-        row(field.name, kind, (field.constraint.describe)(), field.doc)
-    };
-    let attr = |field: &AttrField| {
-        let default = field.default.and_then(|default| (default.make)(cx).ok());
-        let default = default.map(|value| format!("; by default {}", value.display(cx))).unwrap_or_default();
-        let kind = if field.optional { "optional attribute" } else { "attribute" };
-        row(field.name, kind.into(), (field.constraint.describe)() + &default, field.doc)
-    };
-    let plural = |noun: &str, variadic| if variadic { format!("{noun}s") } else { noun.to_owned() };
-    let blocks = |count| if count == Count::ANY { String::new() } else { format!("blocks: {count}") };
-    let mut rows: Vec<_> = def.operands.iter().map(|field| value(field, "operand")).collect();
-    rows.extend(def.attrs.iter().map(attr));
-    rows.extend(def.results.iter().map(|field| value(field, "result")));
-    rows.extend(
-        def.regions
-            .iter()
-            .map(|field| row(field.name, plural("region", field.variadic), blocks(field.blocks), field.doc)),
-    );
-    rows.extend(
-        def.successors
-            .iter()
-            .map(|field| row(field.name, plural("successor", field.variadic), String::new(), field.doc)),
-    );
-    table(f, "field | kind | must be | description", &rows)?;
+    table(f, "field | kind | must be | description", &field_rows(cx, def))?;
 
     for (index, relation) in def.relations.iter().enumerate() {
-        let (field, source) = (def.field_name(relation.field), def.field_name(relation.source));
+        let field = def.field_name(relation.field);
+        let source = def.field_name(relation.source);
         let rule = match relation.kind {
             RelationKind::SameType => format!("the type of `{source}`"),
             RelationKind::SameShape => format!("the shape of `{source}`"),
@@ -120,6 +94,50 @@ fn op(f: &mut Formatter<'_>, cx: &Context, def: &OpDef) -> fmt::Result {
         writeln!(f, "{}- `{field}` has {rule}.", if index == 0 { "\n" } else { "" })?;
     }
     traits(f, def.traits().iter().map(|entry| (entry.def)().name))
+}
+
+/// A row for each field of an op, in the order of its kinds.
+fn field_rows(cx: &Context, def: &OpDef) -> Vec<Vec<String>> {
+    let mut rows = Vec::new();
+    rows.extend(def.operands.iter().map(|field| value_row(field, "operand")));
+    rows.extend(def.attrs.iter().map(|field| attribute_row(cx, field)));
+    rows.extend(def.results.iter().map(|field| value_row(field, "result")));
+    for field in def.regions {
+        let rule =
+            if field.blocks == Count::ANY { String::new() } else { format!("blocks: {}", field.blocks) };
+        rows.push(field_row(field.name, if field.variadic { "regions" } else { "region" }, &rule, field.doc));
+    }
+    for field in def.successors {
+        rows.push(field_row(
+            field.name,
+            if field.variadic { "successors" } else { "successor" },
+            "",
+            field.doc,
+        ));
+    }
+    rows
+}
+
+fn value_row(field: &ValueField, noun: &str) -> Vec<String> {
+    let kind = match field.arity {
+        Arity::Single => String::from(noun),
+        Arity::Optional => format!("optional {noun}"),
+        Arity::Variadic => format!("{noun}s"),
+        Arity::Nested(_) => format!("lists of {noun}s"),
+    };
+    field_row(field.name, &kind, &(field.constraint.describe)(), field.doc)
+}
+
+fn attribute_row(cx: &Context, field: &AttrField) -> Vec<String> {
+    let mut rule = (field.constraint.describe)();
+    if let Some(default) = field.default.and_then(|default| (default.make)(cx).ok()) {
+        rule += &format!("; by default {}", default.display(cx));
+    }
+    field_row(field.name, if field.optional { "optional attribute" } else { "attribute" }, &rule, field.doc)
+}
+
+fn field_row(name: &str, kind: &str, rule: &str, doc: &str) -> Vec<String> {
+    vec![cell(&format!("`{name}`")), kind.into(), plain(rule), cell(doc)]
 }
 
 fn traits<'a>(f: &mut Formatter<'_>, names: impl Iterator<Item = &'a str>) -> fmt::Result {

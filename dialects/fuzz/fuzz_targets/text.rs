@@ -10,7 +10,8 @@ const GENERIC: &str = "--mlir-print-op-generic";
 
 /// The output, or the errors.
 fn opt(flags: &[&str], mut input: &[u8]) -> Result<String, String> {
-    let (mut output, mut errors) = (Vec::new(), Vec::new());
+    let mut output = Vec::new();
+    let mut errors = Vec::new();
     // Aliases may stand for 64 MiB by default, which is too slow to print on every run.
     let always = ["--allow-unregistered-dialect", "--limit", "alias_expansion=100000"];
     let streams = Streams { input: &mut input, output: &mut output, errors: &mut errors };

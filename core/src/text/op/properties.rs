@@ -1,4 +1,6 @@
 //! An op's inherent attributes as the text has them: sorted by name, segment sizes among them.
+//!
+//! Each op's list is made when it is first needed, which keeps start-up short.
 
 use std::sync::{LazyLock, OnceLock};
 

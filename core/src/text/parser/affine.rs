@@ -1,3 +1,7 @@
+//! Affine maps and integer sets.
+//!
+//! A sum is made of products, and a product of operands. Each expression is simplified as it is built, as in MLIR.
+
 use rustc_hash::FxHashMap;
 
 use super::Parser;
@@ -116,10 +120,10 @@ impl<'a> Parser<'a> {
     }
 
     fn within_depth(&self, expr: AffineExpr) -> Result<AffineExpr> {
-        let most = self.options.limits.affine_depth;
-        if expr.depth() as usize > most {
+        let max = self.options.limits.affine_depth;
+        if expr.depth() as usize > max {
             return Err(
-                self.past_limit(message!("this affine expression is more than {most} deep"), "affine_depth")
+                self.past_limit(message!("this affine expression is more than {max} deep"), "affine_depth")
             );
         }
         Ok(expr)

@@ -1,4 +1,7 @@
 //! Text whose meaning is known: aliases, and spellings that were parsed before.
+//!
+//! Both are in one table, by their text. A use of either is charged the depth and the size that spelling it out would
+//! have, so the limits hold however a file nests its aliases, and whether or not the cache had a hit.
 
 use rustc_hash::FxHashMap;
 
@@ -9,12 +12,13 @@ use crate::support::suggest::closest;
 use crate::text::lexer::TokenKind;
 
 /// Longer spellings seldom recur, and are not worth looking up.
-const LONGEST_REMEMBERED: usize = 200;
+const MAX_CACHED_BYTES: usize = 200;
+/// How many bytes each byte of the text may stand for, before `Limits::alias_expansion` is drawn on.
 const FREE_EXPANSION_PER_BYTE: usize = 100;
 
 /// What a text stands for, and what spelling it out would count against the limits.
 #[derive(Clone, Copy)]
-pub(super) struct Remembered<H> {
+pub(super) struct Known<H> {
     pub value: H,
     depth: usize,
     expansion: usize,
@@ -24,13 +28,13 @@ pub(super) struct Remembered<H> {
 pub(super) trait Handle: Copy + Send + 'static {
     const WHAT: &'static str;
 
-    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Remembered<Self>>;
+    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Known<Self>>;
 }
 
 impl Handle for Type {
     const WHAT: &'static str = "type";
 
-    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Remembered<Type>> {
+    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Known<Type>> {
         &mut parser.known_types
     }
 }
@@ -38,7 +42,7 @@ impl Handle for Type {
 impl Handle for Attribute {
     const WHAT: &'static str = "attribute";
 
-    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Remembered<Attribute>> {
+    fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Known<Attribute>> {
         &mut parser.known_attributes
     }
 }
@@ -107,9 +111,9 @@ impl<'a> Parser<'a> {
 
     /// Runs `parse` on what comes next, unless the text up to `end` has been parsed before.
     ///
-    /// `end` is a guess: a spelling is remembered only if `parse` stops there. No token after such
+    /// `end` is a guess: a spelling is cached only if `parse` stops there. No token after such
     /// an end may change what was parsed.
-    pub(super) fn remembering<H: Handle>(
+    pub(super) fn cached<H: Handle>(
         &mut self,
         end: Option<usize>,
         parse: &dyn Fn(&mut Self) -> Result<H>,
@@ -129,46 +133,50 @@ impl<'a> Parser<'a> {
     /// Where the first `byte` is, if it is near.
     pub(super) fn find_nearby(&self, byte: u8) -> Option<usize> {
         let rest = &self.text.as_bytes()[self.token.start..];
-        memchr::memchr(byte, &rest[..rest.len().min(LONGEST_REMEMBERED)]).map(|at| self.token.start + at)
+        memchr::memchr(byte, &rest[..rest.len().min(MAX_CACHED_BYTES)]).map(|at| self.token.start + at)
     }
 
     /// Where the `name<…>` that is next seems to end, if that is near.
     pub(super) fn likely_end(&self) -> Option<usize> {
         let rest = self.text.as_bytes().get(self.token.end..).filter(|rest| rest.first() == Some(&b'<'))?;
         let mut open = 0;
-        for at in memchr::memchr2_iter(b'<', b'>', &rest[1..rest.len().min(LONGEST_REMEMBERED)]) {
-            match rest[at..] {
-                [_, b'<', ..] => open += 1,
-                [b'-', ..] => {}
-                _ if open == 0 => return Some(self.token.end + at + 2),
+        for offset in memchr::memchr2_iter(b'<', b'>', &rest[1..rest.len().min(MAX_CACHED_BYTES)]) {
+            let at = offset + 1;
+            match (rest[at - 1], rest[at]) {
+                (_, b'<') => open += 1,
+                (b'-', b'>') => {}
+                _ if open == 0 => return Some(self.token.end + at + 1),
                 _ => open -= 1,
             }
         }
         None
     }
 
-    fn measure<H>(&mut self, parse: &dyn Fn(&mut Self) -> Result<H>) -> Result<Remembered<H>> {
-        let (outer_deepest, expansion) = (std::mem::replace(&mut self.deepest, self.depth), self.expansion);
+    /// Runs `parse`, and notes how deep it went and how much it expanded.
+    fn measure<H>(&mut self, parse: &dyn Fn(&mut Self) -> Result<H>) -> Result<Known<H>> {
+        let outer_deepest = std::mem::replace(&mut self.deepest, self.depth);
+        let expansion = self.expansion;
         let value = parse(self)?;
         let depth = self.deepest - self.depth;
         self.deepest = self.deepest.max(outer_deepest);
-        Ok(Remembered { value, depth, expansion: self.expansion - expansion })
+        Ok(Known { value, depth, expansion: self.expansion - expansion })
     }
 
     #[inline]
-    fn reuse<H: Handle>(&mut self, known: Remembered<H>, end: usize) -> Result<H> {
+    fn reuse<H: Handle>(&mut self, known: Known<H>, end: usize) -> Result<H> {
         self.account_for(known)?;
         self.resume_at(end);
         Ok(known.value)
     }
 
+    /// Charges a use of `known` to the limits.
     #[inline]
-    pub(super) fn account_for<H>(&mut self, known: Remembered<H>) -> Result {
+    pub(super) fn account_for<H>(&mut self, known: Known<H>) -> Result {
         self.reach_depth(self.depth + known.depth)?;
         if known.expansion == 0 { Ok(()) } else { self.expand(known.expansion) }
     }
 
-    pub(super) fn most_expansion(&self) -> usize {
+    pub(super) fn max_expansion(&self) -> usize {
         let free = self.source.text().len().saturating_mul(FREE_EXPANSION_PER_BYTE);
         self.options.limits.alias_expansion.saturating_add(free)
     }
@@ -176,9 +184,9 @@ impl<'a> Parser<'a> {
     /// Counts bytes that the text stands for but doesn't hold.
     pub(super) fn expand(&mut self, bytes: usize) -> Result {
         self.expansion = self.expansion.saturating_add(bytes);
-        let most = self.most_expansion();
-        if self.expansion > most {
-            let problem = message!("aliases and wide integers stand for more than {most} bytes");
+        let max = self.max_expansion();
+        if self.expansion > max {
+            let problem = message!("aliases and wide integers stand for more than {max} bytes");
             return Err(self.past_limit(problem, "alias_expansion"));
         }
         Ok(())

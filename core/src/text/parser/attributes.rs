@@ -1,3 +1,5 @@
+//! The builtin attributes, told apart by their first token. Dense ones are in `elements`, and those of dialects in `dialect`.
+
 use rustc_hash::FxHashSet;
 
 use super::{Parser, Position};
@@ -86,16 +88,16 @@ impl Parser<'_> {
             TokenKind::LSquare => {
                 self.nested(|p| Ok(Attribute::array(p.cx, p.delimited("[", "]", Self::attribute)?)))
             }
-            TokenKind::LBrace => self.remembering(self.find_nearby(b'}').map(|brace| brace + 1), &|p| {
+            TokenKind::LBrace => self.cached(self.find_nearby(b'}').map(|brace| brace + 1), &|p| {
                 p.nested(|p| Attribute::dictionary(p.cx, p.attr_dict()?))
             }),
             _ => match self.spelling() {
                 "true" | "false" => self.boolean().map(Attribute::bool),
                 "unit" => self.keyword().map(|_| Attribute::UNIT),
-                "array" => self.remembering(self.likely_end(), &|p| p.after_keyword(&Self::dense_array)),
+                "array" => self.cached(self.likely_end(), &|p| p.after_keyword(&Self::dense_array)),
                 "strided" => self.after_keyword(&Self::strided_layout),
                 "affine_map" => {
-                    self.remembering(self.likely_end(), &|p| p.after_keyword(&Self::affine_map_attribute))
+                    self.cached(self.likely_end(), &|p| p.after_keyword(&Self::affine_map_attribute))
                 }
                 "affine_set" => self.after_keyword(&Self::integer_set_attribute),
                 "dense" => self.after_keyword(&|p| p.dense_elements(ty)),
@@ -128,7 +130,8 @@ impl Parser<'_> {
 
     fn number_attribute(&mut self, ty: Option<Type>) -> Result<Attribute> {
         let number = self.number()?;
-        let (position, is_float) = (Position(number.token.start), number.token.kind == TokenKind::Float);
+        let position = Position(number.token.start);
+        let is_float = number.token.kind == TokenKind::Float;
         let ty = self.trailing_type(ty, if is_float { Type::F64 } else { Type::I64 })?;
         if let Some(format) = ty.float_format(self.cx) {
             return Ok(Attribute::intern(
@@ -145,7 +148,8 @@ impl Parser<'_> {
     }
 
     fn string_attribute(&mut self, ty: Option<Type>) -> Result<Attribute> {
-        let (value, ty) = (self.string()?, self.trailing_type(ty, Type::NONE)?);
+        let value = self.string()?;
+        let ty = self.trailing_type(ty, Type::NONE)?;
         Ok(Attribute::intern(self.cx, StringAttr { value, ty }))
     }
 
@@ -154,7 +158,8 @@ impl Parser<'_> {
             Some(token) => Ok(Name::new(p.cx, lexer::unquote(&token[1..]))),
             None => Err(p.expected_here("a symbol after '::'")),
         };
-        let (root, mut nested) = (name(self)?, Vec::new());
+        let root = name(self)?;
+        let mut nested = Vec::new();
         while self.at(TokenKind::Colon) {
             let second = lexer::token_at(self.text.as_bytes(), self.token.end);
             if second.kind != TokenKind::Colon {
@@ -176,7 +181,8 @@ impl Parser<'_> {
             stride.ok_or_else(|| p.error_at(position, "expected a 64-bit signed integer or '?'"))
         };
         self.expect("<")?;
-        let (strides, mut offset) = (self.delimited("[", "]", stride)?, Dim::from(0));
+        let strides = self.delimited("[", "]", stride)?;
+        let mut offset = Dim::from(0);
         if self.eat_kind(TokenKind::Comma) {
             self.expect("offset")?;
             self.expect(":")?;

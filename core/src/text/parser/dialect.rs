@@ -1,4 +1,7 @@
 //! The types and attributes of dialects: `!dialect.name<…>`, or `!dialect<name …>`.
+//!
+//! As in MLIR, the end of the body is found first, by its brackets alone. A registered dialect then reads the body as if the
+//! text ended there, so its syntax can't run past it. That of an unknown dialect is kept as text.
 
 use super::aliases::Handle;
 use super::{Parser, Position};
@@ -21,7 +24,7 @@ impl<'a> Parser<'a> {
         if self.at_alias() {
             return self.alias();
         }
-        self.remembering(self.likely_end(), &|p| {
+        self.cached(self.likely_end(), &|p| {
             let symbol = p.symbol()?;
             let ty = match p.cx.dialect(symbol.dialect) {
                 Some(dialect) => p.registered(&symbol, dialect.types(), None),
@@ -41,7 +44,7 @@ impl<'a> Parser<'a> {
             self.alias()?
         } else {
             let end = self.likely_end().filter(|&end| expected.is_none() && has_no_type(end));
-            self.remembering(end, &|p| p.spelled_out_attribute(expected))?
+            self.cached(end, &|p| p.spelled_out_attribute(expected))?
         };
         match (expected, attr.ty(self.cx)) {
             (Some(expected), Some(found)) if expected != found => Err(self.error_at(
@@ -108,7 +111,8 @@ impl<'a> Parser<'a> {
 
     /// Reads over a whole symbol, looking only at its brackets.
     fn symbol(&mut self) -> Result<Symbol<'a>> {
-        let (token, name) = (self.token, &self.spelling()[1..]);
+        let token = self.token;
+        let name = &self.spelling()[1..];
         let end = match self.byte_after_token() {
             Some(b'<') => {
                 lexer::end_of_brackets(self.text.as_bytes(), token.end).map_err(|(at, wanted)| {

@@ -9,7 +9,7 @@ use super::literals::IntegerRange;
 use super::{Parser, Position};
 use crate::ir::{
     Attribute, BlobResource, DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, Dim,
-    FloatFormat, Name, Result, Scalar, ScalarLayout, SparseElementsAttr, Type,
+    FloatFormat, Result, Scalar, ScalarLayout, SparseElementsAttr, Type,
 };
 use crate::text::lexer::{self, Token, TokenKind};
 use crate::{bail, ensure, message};
@@ -52,7 +52,8 @@ impl Parser<'_> {
         self.expect("<")?;
         let element = self.ty()?;
         let conversion = self.array_conversion(element)?;
-        let (mut data, mut len) = (Vec::new(), 0);
+        let mut data = Vec::new();
+        let mut len = 0;
         if !self.at(TokenKind::Greater) {
             self.expect(":")?;
             let item = |p: &mut Self| match conversion {
@@ -104,7 +105,8 @@ impl Parser<'_> {
 
     pub(super) fn sparse_elements(&mut self, known: Option<Type>) -> Result<Attribute> {
         self.expect("<")?;
-        let (mut indices, mut values) = (self.empty_literal(), self.empty_literal());
+        let mut indices = self.empty_literal();
+        let mut values = self.empty_literal();
         if !self.at(TokenKind::Greater) {
             if self.at(TokenKind::String) {
                 return Err(self.expected_here("the indices of the values"));
@@ -114,16 +116,18 @@ impl Parser<'_> {
             values = self.literal()?;
         }
         self.expect(">")?;
-        let (cx, ty) = (self.cx, self.elements_type(known)?);
+        let cx = self.cx;
+        let ty = self.elements_type(known)?;
         ty.constant_element_count(cx)?;
+        // A bare number stands for one index with that number in every dimension, and for a splat of values.
         let one_or_no_row =
             [Dim::from(indices.count.min(1) as i64), Dim::from(ty.rank(cx).unwrap_or(0) as i64)];
         let indices_shape = if indices.shape.is_empty() { &one_or_no_row[..] } else { &indices.shape };
         let values_shape = if values.shape.is_empty() { &indices_shape[..1] } else { &values.shape };
         let indices_type = Type::tensor(cx, indices_shape.iter().copied(), Type::I64)?;
         let values_type = Type::tensor(cx, values_shape.iter().copied(), ty.element_type_or_self(cx))?;
-        let (indices, values) =
-            (self.elements(&indices, indices_type)?, self.elements(&values, values_type)?);
+        let indices = self.elements(&indices, indices_type)?;
+        let values = self.elements(&values, values_type)?;
         Attribute::new(cx, SparseElementsAttr { ty, indices, values })
     }
 
@@ -138,13 +142,17 @@ impl Parser<'_> {
     /// Reads the name of a resource. Within a file, one name is one resource.
     pub(super) fn resource(&mut self) -> Result<BlobResource> {
         self.require_main()?;
-        let (cx, name): (_, Name) =
-            (self.cx, self.name().ok_or_else(|| self.expected_here("the name of a resource"))?);
+        let cx = self.cx;
+        let name = self.name().ok_or_else(|| self.expected_here("the name of a resource"))?;
         Ok(*self.resources.entry(name).or_insert_with(|| BlobResource::new(cx, name.text(cx))))
     }
 
     fn elements_type(&mut self, known: Option<Type>) -> Result<Type> {
-        known.map_or_else(|| self.expect(":").and_then(|()| self.ty()), Ok)
+        if let Some(ty) = known {
+            return Ok(ty);
+        }
+        self.expect(":")?;
+        self.ty()
     }
 
     fn empty_literal(&self) -> Literal {
@@ -152,7 +160,8 @@ impl Parser<'_> {
     }
 
     fn literal(&mut self) -> Result<Literal> {
-        let (first, mut count) = (self.token, 0);
+        let first = self.token;
+        let mut count = 0;
         let shape = self.skip_literal(&mut count)?;
         Ok(Literal { first, shape, count })
     }
@@ -167,13 +176,15 @@ impl Parser<'_> {
     fn skip_list(&mut self, count: &mut usize) -> Result<Shape> {
         let mut inner: Option<Shape> = None;
         let items = self.delimited("[", "]", |p| {
+            // In a list of numbers there are no shapes to compare.
             if inner.as_ref().is_some_and(Shape::is_empty) && !p.at(TokenKind::LSquare) {
                 return p.skip_element(count);
             }
             let shape = p.skip_literal(count)?;
             let first = inner.get_or_insert_with(|| shape.clone());
             if *first != shape {
-                let (first, shape) = (describe(first), describe(&shape));
+                let first = describe(first);
+                let shape = describe(&shape);
                 return Err(p.error(message!(
                     "the items of a list must have one shape; found {first}, then {shape}"
                 )));
@@ -223,7 +234,8 @@ impl Parser<'_> {
             "these elements have the shape {}, which is not that of {ty}",
             describe(&literal.shape)
         );
-        let (parts, found) = (layout.map_or(1, |layout| layout.parts as u64), literal.count as u64);
+        let parts = layout.map_or(1, |layout| layout.parts as u64);
+        let found = literal.count as u64;
         ensure!(
             found == total * parts || !is_list && found == parts,
             "expected {} values for {ty}, found {found}",
@@ -235,6 +247,7 @@ impl Parser<'_> {
             return Attribute::new(cx, DenseStringsAttr { ty, values });
         };
         let conversion = self.conversion(layout)?;
+        // A number is written as up to 16 bytes and then cut to its size, so the last needs that much room.
         let mut data = Vec::with_capacity(literal.count * layout.scalar_size().min(16) + 16);
         self.reread(literal, |p| p.scalar(conversion, &mut data))?;
         Attribute::new(cx, DenseElementsAttr { ty, data })
@@ -243,14 +256,15 @@ impl Parser<'_> {
     /// Goes back to call `scalar` at each number or string of `literal`.
     fn reread(&mut self, literal: &Literal, mut scalar: impl FnMut(&mut Self) -> Result) -> Result {
         use TokenKind::{Comma, LParen, LSquare, RParen, RSquare};
-        let after = (std::mem::replace(&mut self.token, literal.first), self.previous_end);
+        let after = self.bookmark();
+        self.token = literal.first;
         for _ in 0..literal.count {
             while matches!(self.token.kind, Comma | LSquare | RSquare | LParen | RParen) {
                 self.advance();
             }
             scalar(self)?;
         }
-        (self.token, self.previous_end) = after;
+        self.return_to(after);
         Ok(())
     }
 

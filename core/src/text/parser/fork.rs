@@ -1,4 +1,4 @@
-//! A parser that reads a later part of the text ahead of time, on another thread.
+//! A parser that reads a later part of the text ahead of time, on another thread. `op/parser/ahead.rs` tells the protocol.
 
 use std::ops::Range;
 
@@ -35,7 +35,9 @@ impl<'a> Parser<'a> {
 
     /// Makes a fork read `range` of the text, whatever it read before.
     pub(crate) fn restart(&mut self, range: Range<usize>) {
-        (self.role, self.expansion, self.text) = (Role::Fork, 0, &self.source.text()[..range.end]);
+        self.role = Role::Fork;
+        self.expansion = 0;
+        self.text = &self.source.text()[..range.end];
         self.warnings.clear();
         self.resume_at(range.start);
     }
@@ -49,7 +51,7 @@ impl<'a> Parser<'a> {
     /// Skips what a fork has read from here on, unless that passes a limit.
     pub(crate) fn catch_up(&mut self, progress: Progress) -> bool {
         let expansion = self.expansion.saturating_add(progress.expansion);
-        let fits = expansion <= self.most_expansion();
+        let fits = expansion <= self.max_expansion();
         if fits {
             self.expansion = expansion;
             self.resume_at(progress.end);

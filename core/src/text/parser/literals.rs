@@ -1,4 +1,7 @@
 //! Numbers.
+//!
+//! A literal's type comes after it, as in `255 : i8`. So it is first kept as a [`Number`], a token with a sign, and gets its
+//! value when the type is known.
 
 use num_bigint::BigUint;
 
@@ -31,7 +34,7 @@ fn digits(token: &str) -> (&str, u32) {
 
 fn small_magnitude(token: &str) -> Option<u128> {
     let (digits, radix) = digits(token);
-    u64::from_str_radix(digits, radix).map(u128::from).or_else(|_| u128::from_str_radix(digits, radix)).ok()
+    u128::from_str_radix(digits, radix).ok()
 }
 
 /// The value of an integer token, if `width` bits hold it.
@@ -40,8 +43,11 @@ fn magnitude(token: &str, width: u32) -> Option<Int> {
         let fits = |value: &u128| value.checked_shr(width).unwrap_or(0) == 0;
         return small_magnitude(token).filter(fits).map(|value| Int::from_u128(width, value));
     }
-    // Converting takes quadratic time, so a literal that is far too long is refused first.
-    let (digits, radix) = Some(digits(token)).filter(|(digits, _)| digits.len() <= width as usize / 3 + 1)?;
+    // Converting takes quadratic time, so a literal that is far too long is refused first. A digit has over 3 bits.
+    let (digits, radix) = digits(token);
+    if digits.len() > width as usize / 3 + 1 {
+        return None;
+    }
     let value =
         BigUint::parse_bytes(digits.as_bytes(), radix).filter(|value| value.bits() <= width.into())?;
     Some(Int::from_big(width, value.into()))
@@ -83,7 +89,13 @@ impl Parser<'_> {
 
     /// Reads `true` or `false`, if one is next.
     pub fn optional_boolean(&mut self) -> Option<bool> {
-        [true, false].into_iter().find(|&value| self.eat(if value { "true" } else { "false" }))
+        if self.eat("true") {
+            Some(true)
+        } else if self.eat("false") {
+            Some(false)
+        } else {
+            None
+        }
     }
 
     /// Reads a float: a decimal with a point, or its bits in hexadecimal.
@@ -108,16 +120,17 @@ impl Parser<'_> {
                 self.error_at(position, message!("an integer needs an integer type or `index`, found {ty}"))
             );
         };
-        let most = self.options.limits.integer_width;
-        if width > most {
-            let problem = message!("a constant may have {most} bits, and {ty} has more");
+        let max = self.options.limits.integer_width;
+        if width > max {
+            let problem = message!("a constant may have {max} bits, and {ty} has more");
             return Err(self.past_limit(problem, "integer_width"));
         }
         Ok(IntegerRange { ty, width, signedness: ty.signedness(self.cx).unwrap_or(Signedness::Signed) })
     }
 
     pub(super) fn int_value(&mut self, number: Number, range: IntegerRange) -> Result<Int> {
-        let (position, IntegerRange { ty, width, signedness }) = (Position(number.token.start), range);
+        let position = Position(number.token.start);
+        let IntegerRange { ty, width, signedness } = range;
         if number.token.kind != TokenKind::Integer {
             return Err(self.error_at(position, message!("expected an integer for {ty}, found a float")));
         }
@@ -140,7 +153,8 @@ impl Parser<'_> {
         Number { negative, token }: Number,
         format: FloatFormat,
     ) -> Result<Float> {
-        let (spelling, name) = (self.spelling_of(token), format.name());
+        let spelling = self.spelling_of(token);
+        let name = format.name();
         let problem = match (token.kind, spelling.starts_with("0x")) {
             _ if negative && !format.is_signed() => message!("'{name}' has no negative values"),
             (TokenKind::Float, _) => match spelling.parse::<f64>() {

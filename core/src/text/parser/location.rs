@@ -1,3 +1,8 @@
+//! Locations.
+//!
+//! MLIR prints the aliases of ops' locations at the end of the file. So the `loc(#alias)` after an op may be deferred until
+//! the whole file is read.
+
 use super::{Parser, Position};
 use crate::ir::{Attribute, FileRange, Location, LocationKind, Name, Result};
 use crate::message;
@@ -21,7 +26,8 @@ impl Parser<'_> {
         self.expect("loc")?;
         self.expect("(")?;
         let location = self.bare_location()?;
-        self.expect(")").map(|()| location)
+        self.expect(")")?;
+        Ok(location)
     }
 
     /// Reads `loc(…)`, if it is next.
@@ -39,12 +45,14 @@ impl Parser<'_> {
         } else {
             TrailingLocation::Known(self.bare_location()?)
         };
-        self.expect(")").map(|()| Some(location))
+        self.expect(")")?;
+        Ok(Some(location))
     }
 
     /// The location of an alias, once the whole file is read.
     pub(crate) fn resolve_location(&mut self, DeferredLocation(token): DeferredLocation) -> Result<Location> {
-        let (position, name) = (Position(token.start), self.spelling_of(token));
+        let position = Position(token.start);
+        let name = self.spelling_of(token);
         let alias =
             *self.known_attributes.get(name).ok_or_else(|| self.undefined_alias(position, name, None))?;
         self.account_for(alias)?;
@@ -91,7 +99,8 @@ impl Parser<'_> {
     fn file_range(&mut self, file: Name) -> Result<FileRange> {
         let line = self.integer()?;
         let column = if self.eat_kind(TokenKind::Colon) { Some(self.integer()?) } else { None };
-        let (mut end_line, mut end_column) = (line, column.unwrap_or(0));
+        let mut end_line = line;
+        let mut end_column = column.unwrap_or(0);
         if column.is_some() && self.eat("to") {
             end_line = self.optional_integer()?.unwrap_or(line);
             self.expect(":")?;

@@ -39,7 +39,8 @@ impl Parser<'_> {
     }
 
     fn dialect_resource(&mut self) -> Result {
-        let (position, resource) = (self.position(), self.resource()?);
+        let position = self.position();
+        let resource = self.resource()?;
         self.expect(":")?;
         if resource.blob(self.cx).is_some() {
             self.warn_at(

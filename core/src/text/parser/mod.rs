@@ -1,4 +1,8 @@
 //! The parser of types, attributes and locations, and of the tokens that all syntax is made of.
+//!
+//! It is a recursive descent with one token of lookahead, and stops at the first error. Every recursion goes through
+//! [`Parser::nested`], which bounds its depth and its stack. An error is on the line where MLIR has it, since tests
+//! that are ported expect it there.
 
 mod affine;
 mod aliases;
@@ -25,7 +29,7 @@ use super::{ExternalResources, ParseOptions, Source};
 use crate::ir::{Attribute, BlobResource, Context, Diagnostic, Location, Message, Name, Result, Text, Type};
 use crate::support::stack::deeper;
 use crate::{error, message};
-use aliases::Remembered;
+use aliases::Known;
 use fork::Role;
 use unregistered::LaterAliases;
 
@@ -45,19 +49,22 @@ pub struct Parser<'a> {
     role: Role,
     /// The next token.
     pub(crate) token: Token,
+    /// Where the last token that was read ends.
     previous_end: usize,
+    /// The line of the position that was last turned into a location.
     last_located: Cell<Line>,
     pub(crate) options: &'a ParseOptions,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) external_resources: ExternalResources,
+    /// How many calls of `nested` are open.
     depth: usize,
     /// The greatest `depth` so far, counting that inside aliases.
     deepest: usize,
     /// The bytes that aliases and wide integers have stood for so far.
     expansion: usize,
     /// Aliases, and recurring spellings, by their text.
-    known_types: FxHashMap<&'a str, Remembered<Type>>,
-    known_attributes: FxHashMap<&'a str, Remembered<Attribute>>,
+    known_types: FxHashMap<&'a str, Known<Type>>,
+    known_attributes: FxHashMap<&'a str, Known<Attribute>>,
     later_aliases: LaterAliases<'a>,
     /// The distinct attributes by their numbers in the file, and the other way round.
     distinct: FxHashMap<u64, Attribute>,
@@ -194,16 +201,16 @@ impl<'a> Parser<'a> {
     #[inline]
     fn reach_depth(&mut self, depth: usize) -> Result {
         self.deepest = self.deepest.max(depth);
-        let most = self.options.limits.nesting;
-        if depth > most {
-            return Err(self.too_deep(most));
+        let max = self.options.limits.nesting;
+        if depth > max {
+            return Err(self.too_deep(max));
         }
         Ok(())
     }
 
     #[cold]
-    fn too_deep(&self, most: usize) -> Diagnostic {
-        self.past_limit(message!("types, attributes and locations nest more than {most} deep"), "nesting")
+    fn too_deep(&self, max: usize) -> Diagnostic {
+        self.past_limit(message!("types, attributes and locations nest more than {max} deep"), "nesting")
     }
 
     /// An error at the next token that names the field of `Limits` which was exceeded.
@@ -218,7 +225,8 @@ impl<'a> Parser<'a> {
     /// Whether the next token is this punctuation or keyword.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek(&self, spelling: &str) -> bool {
-        let (text, Token { start, end, .. }) = (self.text.as_bytes(), self.token);
+        let text = self.text.as_bytes();
+        let Token { start, end, .. } = self.token;
         match spelling.as_bytes() {
             // Most are one byte, which is not worth a call of `memcmp`.
             [byte] => end - start == 1 && text.get(start) == Some(byte),
@@ -315,7 +323,8 @@ impl<'a> Parser<'a> {
     ) -> Result<Vec<T>> {
         self.expect(open)?;
         let items = if self.peek(close) { Vec::new() } else { self.list(item)? };
-        self.close_list(close).map(|()| items)
+        self.close_list(close)?;
+        Ok(items)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -418,7 +427,8 @@ impl<'a> Parser<'a> {
 
 /// Reads a text that is one thing and nothing else.
 fn parse_whole<T>(cx: &Context, text: &str, parse: fn(&mut Parser<'_>) -> Result<T>) -> Result<T> {
-    let (source, options) = (Source::new("<string>", text), ParseOptions::default());
+    let source = Source::new("<string>", text);
+    let options = ParseOptions::default();
     let mut parser = Parser::new(cx, &source, &options);
     match parse(&mut parser) {
         Ok(_) if !parser.at(TokenKind::End) => Err(parser.expected("nothing more").in_context(cx)),

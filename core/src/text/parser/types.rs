@@ -1,3 +1,8 @@
+//! The builtin types.
+//!
+//! The lexer doesn't know shapes: it takes the `x4xf32` of `2x4xf32` for one name. So after each size the parser goes on
+//! from the byte after the `x`.
+
 use super::Parser;
 use crate::ir::{
     Attribute, ComplexType, Dim, FloatFormat, IntegerType, MemRefType, RankedTensorType, Result, Signedness,
@@ -50,9 +55,7 @@ impl Parser<'_> {
             TokenKind::Bang => return self.dialect_type().map(Some),
             // That of an op in generic form ends its line.
             TokenKind::LParen => {
-                return self
-                    .remembering(self.find_nearby(b'\n'), &|p| p.nested(Self::function_type))
-                    .map(Some);
+                return self.cached(self.find_nearby(b'\n'), &|p| p.nested(Self::function_type)).map(Some);
             }
             _ => return Ok(None),
         };
@@ -165,7 +168,7 @@ impl Parser<'_> {
             let ty = inside(p);
             p.locate(position, ty)
         };
-        self.remembering(self.likely_end(), &|p| p.nested(parse)).map(Some)
+        self.cached(self.likely_end(), &|p| p.nested(parse)).map(Some)
     }
 
     fn complex(&mut self) -> Result<Type> {
@@ -181,7 +184,8 @@ impl Parser<'_> {
     }
 
     fn vector(&mut self) -> Result<Type> {
-        let (mut shape, mut scalable) = (Vec::new(), Vec::new());
+        let mut shape = Vec::new();
+        let mut scalable = Vec::new();
         loop {
             let in_brackets = self.eat_kind(TokenKind::LSquare);
             let Some((size, mut end)) = self.peek_dimension()? else {
@@ -216,7 +220,8 @@ impl Parser<'_> {
     }
 
     fn tensor(&mut self) -> Result<Type> {
-        let (shape, element) = (self.shape()?, self.ty()?);
+        let shape = self.shape()?;
+        let element = self.ty()?;
         let encoding = if self.eat_kind(TokenKind::Comma) { self.optional_attribute()? } else { None };
         self.expect(">")?;
         match shape {
@@ -227,8 +232,10 @@ impl Parser<'_> {
     }
 
     fn memref(&mut self) -> Result<Type> {
-        let (shape, element) = (self.shape()?, self.ty()?);
-        let (mut layout, mut memory_space): (Option<Attribute>, _) = (None, None);
+        let shape = self.shape()?;
+        let element = self.ty()?;
+        let mut layout: Option<Attribute> = None;
+        let mut memory_space = None;
         while self.eat_kind(TokenKind::Comma) {
             let position = self.position();
             let attr = self.attribute()?;

@@ -14,7 +14,7 @@ use crate::ir::Nested;
 /// What the dry run has met.
 #[derive(Default)]
 pub(super) struct Collector {
-    met: Vec<Met>,
+    candidates: Vec<Candidate>,
     index_of: FxHashMap<Nested, usize>,
     /// What is being spelled out, outermost first.
     open: Vec<usize>,
@@ -23,9 +23,10 @@ pub(super) struct Collector {
 }
 
 /// A type or an attribute that has an alias, or holds one that does.
-struct Met {
+struct Candidate {
     value: Nested,
     alias: Option<Cow<'static, str>>,
+    /// How many candidates deep it is, counting itself. An alias is defined after those of less depth.
     depth: usize,
     /// Whether it can be defined after the ops, since only their locations use it.
     deferred: bool,
@@ -40,19 +41,21 @@ pub(super) struct Aliases {
 }
 
 impl Collector {
+    /// Makes the definition of an alias, and of all that it holds, go before the ops.
     fn define_early(&mut self, index: usize) {
         let mut pending = vec![index];
         while let Some(next) = pending.pop() {
-            if std::mem::take(&mut self.met[next].deferred) {
-                pending.extend(&self.met[next].children);
+            if std::mem::take(&mut self.candidates[next].deferred) {
+                pending.extend(&self.candidates[next].children);
             }
         }
     }
 
     fn add_to_parent(&mut self, child: usize) {
         if let Some(&parent) = self.open.last() {
-            self.met[parent].depth = self.met[parent].depth.max(self.met[child].depth + 1);
-            self.met[parent].children.push(child);
+            self.candidates[parent].depth =
+                self.candidates[parent].depth.max(self.candidates[child].depth + 1);
+            self.candidates[parent].children.push(child);
         }
     }
 }
@@ -75,27 +78,30 @@ impl Printer<'_> {
     pub(crate) fn end_alias_collection(&mut self) {
         let Some(collector) = self.collector.take() else { return };
         self.out.clear();
-        let mut named: Vec<_> = collector.met.into_iter().filter(|met| met.alias.is_some()).collect();
-        let key = |met: &Met| (met.depth, matches!(met.value, Nested::Attribute(_)));
+        let mut named: Vec<_> =
+            collector.candidates.into_iter().filter(|candidate| candidate.alias.is_some()).collect();
+        let key = |candidate: &Candidate| (candidate.depth, matches!(candidate.value, Nested::Attribute(_)));
         named.sort_by(|a, b| (key(a), &a.alias).cmp(&(key(b), &b.alias)));
         let mut namer = Namer::default();
-        for met in &named {
-            let sigil = if matches!(met.value, Nested::Type(_)) { '!' } else { '#' };
-            let name = namer.unique(met.alias.as_deref().unwrap_or_default());
-            self.aliases.names.insert(met.value, format!("{sigil}{name}"));
+        for candidate in &named {
+            let sigil = if matches!(candidate.value, Nested::Type(_)) { '!' } else { '#' };
+            let name = namer.unique(candidate.alias.as_deref().unwrap_or_default());
+            self.aliases.names.insert(candidate.value, format!("{sigil}{name}"));
         }
-        for met in named {
-            if met.deferred {
-                self.aliases.deferred.push(met.value)
+        for candidate in named {
+            if candidate.deferred {
+                self.aliases.deferred.push(candidate.value)
             } else {
-                self.alias_definition(met.value)
+                self.alias_definition(candidate.value)
             }
         }
     }
 
     /// Writes what goes after the ops and their last newline: their locations' aliases, and resources.
     pub(crate) fn finish_file(&mut self) {
-        std::mem::take(&mut self.aliases.deferred).into_iter().for_each(|value| self.alias_definition(value));
+        for value in std::mem::take(&mut self.aliases.deferred) {
+            self.alias_definition(value);
+        }
         self.metadata();
     }
 
@@ -108,8 +114,9 @@ impl Printer<'_> {
             }
             return true;
         }
-        let name = self.aliases.names.get(&value);
-        name.map(|name| self.out.extend_from_slice(name.as_bytes())).is_some()
+        let Some(name) = self.aliases.names.get(&value) else { return false };
+        self.out.extend_from_slice(name.as_bytes());
+        true
     }
 
     pub(super) fn has_aliases(&self) -> bool {
@@ -124,11 +131,12 @@ impl Printer<'_> {
             }
             return collector.add_to_parent(index);
         }
-        let (index, alias) = (collector.met.len(), value.alias(self.cx));
+        let index = collector.candidates.len();
+        let alias = value.alias(self.cx);
         // The definition of an alias spells out its type, wherever it is used.
         let elide = if alias.is_some() { Elide::Never } else { elide };
         collector.index_of.insert(value, index);
-        collector.met.push(Met {
+        collector.candidates.push(Candidate {
             value,
             alias,
             depth: 1,

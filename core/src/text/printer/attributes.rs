@@ -1,3 +1,5 @@
+//! The builtin attributes. The `: type` after one is written in one place, by the rule of [`Elide`].
+
 use super::Printer;
 use crate::ir::{
     AffineMapAttr, Attribute, DenseResourceAttr, DictionaryAttr, DistinctAttr, FloatAttr, IntegerAttr,
@@ -60,7 +62,7 @@ impl Printer<'_> {
         } else if let Some(FloatAttr { ty, value }) = attr.get(cx) {
             is_default = value.write_literal(&mut self.out) && *ty == Type::F64;
         } else {
-            self.keeping(attr.into(), |p| p.compound_attribute(attr));
+            self.cached(attr.into(), |p| p.compound_attribute(attr));
         }
         if let Some(ty) = attr.ty(cx).filter(|&ty| ty != Type::NONE)
             && (elide == Elide::Never || elide == Elide::Defaults && !is_default)

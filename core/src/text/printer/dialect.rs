@@ -31,13 +31,15 @@ impl Printer<'_> {
         }
     }
 
-    fn stripped<H: Copy + Send + Into<Nested> + 'static>(&mut self, def: &DataDef, value: H) -> bool {
+    /// Whether anything stands for `value` now.
+    fn stripped<H: Copy + Into<Nested> + 'static>(&mut self, def: &DataDef, value: H) -> bool {
         let Some(syntax) = def.hook::<DataSyntax<H>>() else { return false };
         let start = self.out.len();
-        self.alias(value.into(), Elide::Never) || {
-            self.nested(move |p| (syntax.print)(value, p));
-            self.out.len() > start
+        if !self.alias(value.into(), Elide::Never) {
+            self.nested(|p| (syntax.print)(value, p));
+            return self.out.len() > start;
         }
+        true
     }
 
     pub(super) fn dialect_data<H: 'static>(&mut self, sigil: &str, def: &DataDef, value: H) {

@@ -94,6 +94,7 @@ impl Printer<'_> {
             if is_splat || count <= self.options.max_decimal_elements.unwrap_or(MAX_DECIMAL_ELEMENTS) {
                 self.decimal_literal(dense, layout, is_splat);
             } else if (layout.width, layout.parts) == (1, 1) {
+                // MLIR packs bits eight to a byte, the first one lowest.
                 let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit & 1);
                 self.hex_string(&[&dense.data.chunks(8).map(pack).collect::<Vec<u8>>()]);
             } else {
@@ -124,6 +125,7 @@ impl Printer<'_> {
         if shape.contains(&Dim::from(0)) {
             return;
         }
+        // An odometer over the shape. Each dimension that rolls over closes a bracket, and opens one for the next element.
         let mut counters = vec![0; shape.len()];
         let mut to_open = shape.len();
         for index in 0.. {

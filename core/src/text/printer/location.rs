@@ -1,3 +1,5 @@
+//! Locations, which get their aliases where MLIR gives them.
+
 use super::Printer;
 use super::attributes::Elide;
 use crate::ir::{FileRange, Location, LocationKind};

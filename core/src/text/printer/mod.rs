@@ -1,4 +1,7 @@
 //! The printer of types, attributes and locations, and of the tokens that all syntax is made of.
+//!
+//! It writes bytes into a buffer and never fails. Text that is the same wherever it stands may be cached, or printed on
+//! another thread; whatever is not must count itself in `Printer::ordered_uses`.
 
 mod aliases;
 mod attributes;
@@ -20,7 +23,7 @@ use crate::support::stack::deeper;
 use aliases::{Aliases, Collector};
 
 /// Longer texts are spelled out each time, so that nested ones are not stored again and again.
-const LONGEST_KEPT: usize = 256;
+const MAX_CACHED_BYTES: usize = 256;
 const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
 
 /// Writes tokens, types and attributes for syntax that is written by hand. It adds no spaces of its own.
@@ -36,9 +39,9 @@ pub struct Printer<'a> {
     /// There during the dry run.
     collector: Option<Box<Collector>>,
     aliases: Aliases,
-    /// For each type and compound attribute that has been spelled out, its place in `kept_text`.
-    kept: FxHashMap<Nested, Range<usize>>,
-    kept_text: Vec<u8>,
+    /// For each type and compound attribute that has been spelled out, its place in `cached_text`.
+    cache: FxHashMap<Nested, Range<usize>>,
+    cached_text: Vec<u8>,
     /// How often something was written whose place in the text matters: a numbered attribute, or a resource.
     pub(crate) ordered_uses: usize,
     /// Distinct attributes are numbered in the order of their first use, unless the numbers are given.
@@ -59,8 +62,8 @@ impl<'a> Printer<'a> {
             depth: 0,
             collector: None,
             aliases: Aliases::default(),
-            kept: FxHashMap::default(),
-            kept_text: Vec::new(),
+            cache: FxHashMap::default(),
+            cached_text: Vec::new(),
             ordered_uses: 0,
             distinct_numbers: FxHashMap::default(),
             given_distinct_numbers: None,
@@ -115,7 +118,8 @@ impl<'a> Printer<'a> {
     pub fn unsigned(&mut self, value: u64) {
         let Ok(mut rest @ ..100_000_000) = u32::try_from(value) else { return self.display(value) };
         // Up to eight digits gather in a register, and a fixed length is copied without a call.
-        let (mut digits, mut end) = (0u64, self.out.len());
+        let mut digits = 0u64;
+        let mut end = self.out.len();
         loop {
             digits = digits << 8 | u64::from(b'0' + (rest % 10) as u8);
             (rest, end) = (rest / 10, end + 1);
@@ -207,24 +211,25 @@ impl<'a> Printer<'a> {
 
     /// Writes what `print` wrote for `value` the first time.
     #[inline]
-    fn keeping(&mut self, value: Nested, print: impl FnOnce(&mut Self) + Send) {
-        if let Some(text) = self.kept.get(&value) {
-            return self.out.extend_from_slice(&self.kept_text[text.clone()]);
+    fn cached(&mut self, value: Nested, print: impl FnOnce(&mut Self)) {
+        if let Some(text) = self.cache.get(&value) {
+            return self.out.extend_from_slice(&self.cached_text[text.clone()]);
         }
-        let (start, ordered_uses) = (self.out.len(), self.ordered_uses);
+        let start = self.out.len();
+        let ordered_uses = self.ordered_uses;
         self.nested(print);
-        if self.out.len() - start <= LONGEST_KEPT
+        if self.out.len() - start <= MAX_CACHED_BYTES
             && self.ordered_uses == ordered_uses
             && !self.is_collecting()
         {
-            let kept = self.kept_text.len();
-            self.kept_text.extend_from_slice(&self.out[start..]);
-            self.kept.insert(value, kept..self.kept_text.len());
+            let cached_start = self.cached_text.len();
+            self.cached_text.extend_from_slice(&self.out[start..]);
+            self.cache.insert(value, cached_start..self.cached_text.len());
         }
     }
 
     /// Runs `print` one level deeper, where there is stack enough.
-    fn nested(&mut self, print: impl FnOnce(&mut Self) + Send) {
+    fn nested(&mut self, print: impl FnOnce(&mut Self)) {
         self.depth += 1;
         deeper(self.depth, || print(self));
         self.depth -= 1;

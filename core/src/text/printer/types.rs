@@ -1,3 +1,5 @@
+//! The builtin types. The commonest have a constant text; any other is an alias, or is spelled out once and cached.
+
 use super::Printer;
 use super::attributes::Elide;
 use crate::ir::{
@@ -74,7 +76,7 @@ impl Printer<'_> {
 
     fn other_type(&mut self, ty: Type) {
         if !self.alias(ty.into(), Elide::Never) {
-            self.keeping(ty.into(), |p| p.spell_out_type(ty));
+            self.cached(ty.into(), |p| p.spell_out_type(ty));
         }
     }
 

@@ -89,7 +89,8 @@ impl<'a> Variables<'a> {
     }
 
     fn kind(&mut self, def: &'static DataDef) -> String {
-        let (owner, name) = ((def.dialect)(), def.name);
+        let owner = (def.dialect)();
+        let name = def.name;
         let is_type = owner.types().iter().any(|&other| std::ptr::eq(other, def));
         let (sigil, known) = if is_type { ('!', BUILTIN_TYPES) } else { ('#', BUILTIN_ATTRIBUTES) };
         if std::ptr::eq(def, FloatType::def()) {

@@ -1,4 +1,7 @@
 //! A dialect's definitions as IRDL.
+//!
+//! What is exported must accept all IR that the dialect accepts. So a rule is only ever widened or left out, and a comment
+//! in the output says so.
 
 use std::fmt::Write;
 
@@ -59,14 +62,9 @@ fn data<'a>(mut body: Variables<'a>, def: &'static DataDef) -> Result<Variables<
 /// Why the op is not declared, if it is not.
 pub(super) fn omission(def: &OpDef) -> Option<&'static str> {
     let dialect = (def.dialect)();
-    obstacle(def).or_else(|| {
-        dialect
-            .types()
-            .iter()
-            .chain(dialect.attributes())
-            .any(|data| data.name == def.name)
-            .then_some(NAME_TAKEN)
-    })
+    let mut others = dialect.types().iter().chain(dialect.attributes());
+    let is_name_taken = others.any(|data| data.name == def.name);
+    obstacle(def).or(is_name_taken.then_some(NAME_TAKEN))
 }
 
 fn op<'a>(mut body: Variables<'a>, def: &'static OpDef) -> Result<Variables<'a>, &'static str> {
@@ -112,32 +110,13 @@ fn op<'a>(mut body: Variables<'a>, def: &'static OpDef) -> Result<Variables<'a>,
 fn type_variables(body: &mut Variables<'_>, def: &OpDef, fields: &[(FieldRef, &ValueField)]) -> Vec<String> {
     let mut variables: Vec<String> = Vec::new();
     for &(at, field) in fields {
-        let class: Vec<_> = fields
-            .iter()
-            .enumerate()
-            .filter(|(_, (other, _))| have_one_type(body.cx, def, at, *other))
-            .collect();
-        if let Some(shared) = class.iter().find_map(|&(index, _)| variables.get(index)) {
+        let same_type: Vec<usize> =
+            (0..fields.len()).filter(|&other| have_one_type(body.cx, def, at, fields[other].0)).collect();
+        if let Some(shared) = same_type.iter().find_map(|&other| variables.get(other)) {
             variables.push(shared.clone());
             continue;
         }
-        let mut outlines: Vec<(Outline, Vec<&ValueField>)> = Vec::new();
-        for &(_, &(_, member)) in &class {
-            let outline = (member.constraint.outline)(body.cx);
-            match outlines.iter_mut().find(|(seen, _)| *seen == outline) {
-                Some((_, members)) => members.push(member),
-                None => outlines.push((outline, vec![member])),
-            }
-        }
-        let parts = outlines.iter().map(|(outline, members)| {
-            let variable = body.outline(outline);
-            if std::mem::take(&mut body.widened) {
-                members.iter().for_each(|member| widened(body, member.name, &(member.constraint.describe)()));
-            }
-            variable
-        });
-        let parts = parts.collect();
-        variables.push(body.combine("all_of", parts));
+        variables.push(shared_variable(body, same_type.iter().map(|&other| fields[other].1)));
         if matches!(field.arity, Arity::Variadic | Arity::Nested(_)) && field.constraint.fixed.is_none() {
             body.line(format_args!(
                 "// IRDL gives all of '{}' one type; prepared IR leaves other lists unchecked.",
@@ -146,6 +125,28 @@ fn type_variables(body: &mut Variables<'_>, def: &OpDef, fields: &[(FieldRef, &V
         }
     }
     variables
+}
+
+/// A variable that meets the constraints of all `fields`. Equal constraints are written once.
+fn shared_variable<'f>(body: &mut Variables<'_>, fields: impl Iterator<Item = &'f ValueField>) -> String {
+    let mut outlines: Vec<(Outline, Vec<&ValueField>)> = Vec::new();
+    for field in fields {
+        let outline = (field.constraint.outline)(body.cx);
+        match outlines.iter_mut().find(|(seen, _)| *seen == outline) {
+            Some((_, members)) => members.push(field),
+            None => outlines.push((outline, vec![field])),
+        }
+    }
+    let mut parts = Vec::new();
+    for (outline, members) in outlines {
+        parts.push(body.outline(&outline));
+        if std::mem::take(&mut body.widened) {
+            for member in members {
+                widened(body, member.name, &(member.constraint.describe)());
+            }
+        }
+    }
+    body.combine("all_of", parts)
 }
 
 /// Whether valid IR gives both fields one type. For a trait that allows compatible shapes, they must have none.
@@ -188,27 +189,25 @@ fn widened(body: &mut Variables<'_>, name: &str, description: &str) {
 fn report_other_rules(body: &mut Variables<'_>, def: &OpDef) {
     let verifying = def.traits().iter().filter(|entry| entry.verifiers.any());
     let mut rules: Vec<String> = verifying.map(|entry| (entry.def)().name.to_owned()).collect();
-    let is_said = |a, b| {
-        matches!(
-            (a, b),
-            (FieldRef::Operand(_) | FieldRef::Result(_), FieldRef::Operand(_) | FieldRef::Result(_))
-        ) && have_one_type(body.cx, def, a, b)
-    };
-    let relations = def
-        .relations
-        .iter()
-        .filter(|r| !matches!(r.kind, RelationKind::SameType) || !is_said(r.field, r.source));
-    rules.extend(
-        relations.map(|r| {
-            format!("how '{}' follows from '{}'", def.field_name(r.field), def.field_name(r.source))
-        }),
-    );
-    let ranged = def
-        .regions
-        .iter()
-        .filter(|field| field.blocks.min != field.blocks.max && field.blocks != crate::ir::Count::ANY);
-    rules.extend(ranged.map(|field| format!("the number of blocks in '{}'", field.name)));
-    rules.extend((def.verifiers.any() || def.infer.is_some()).then(|| "the op's own verifier".to_owned()));
+    let is_value = |field| matches!(field, FieldRef::Operand(_) | FieldRef::Result(_));
+    for relation in def.relations {
+        let shares_variable = matches!(relation.kind, RelationKind::SameType)
+            && is_value(relation.field)
+            && is_value(relation.source)
+            && have_one_type(body.cx, def, relation.field, relation.source);
+        if !shares_variable {
+            let field = def.field_name(relation.field);
+            rules.push(format!("how '{field}' follows from '{}'", def.field_name(relation.source)));
+        }
+    }
+    for field in def.regions {
+        if field.blocks.min != field.blocks.max && field.blocks != crate::ir::Count::ANY {
+            rules.push(format!("the number of blocks in '{}'", field.name));
+        }
+    }
+    if def.verifiers.any() || def.infer.is_some() {
+        rules.push("the op's own verifier".into());
+    }
     if !rules.is_empty() {
         body.line(format_args!("// Not checked: {}.", rules.join(", ")));
     }

@@ -38,7 +38,8 @@ fn unregister(op: Op, def: &'static OpDef, ir: &mut Ir) -> Result<Op> {
     let lists = |fields: &[ValueField], kind: fn(usize) -> FieldRef| -> Vec<_> {
         (0..fields.len()).map(|index| op.field_values(ir, kind(index))).collect()
     };
-    let (operands, results) = (lists(def.operands, FieldRef::Operand), lists(def.results, FieldRef::Result));
+    let operands = lists(def.operands, FieldRef::Operand);
+    let results = lists(def.results, FieldRef::Result);
     let is_mixed =
         operands.iter().chain(&results).any(|list| list.iter().any(|value| value.ty(ir) != list[0].ty(ir)));
     let prefix = if is_mixed || omission(def).is_some() { "unchecked_" } else { "" };
@@ -61,9 +62,9 @@ fn unregister(op: Op, def: &'static OpDef, ir: &mut Ir) -> Result<Op> {
             Attribute::i32_array(ir, op.parts(ir).operand_lists(index).map(|list| list.len() as i32)),
         );
     }
-    state = op.inherent_attrs(ir).fold(state, |state, (name, value)| state.attr(name, value));
-    state =
-        op.discardable_attrs(ir).iter().fold(state, |state, attr| state.attr(attr.name.text(ir), attr.value));
+    for (name, value) in all_attrs(op, ir) {
+        state = state.attr(name, value);
+    }
     for old in op.regions(ir).to_vec() {
         let new = Region::new(ir);
         old.move_blocks_to(ir, new);
@@ -71,7 +72,15 @@ fn unregister(op: Op, def: &'static OpDef, ir: &mut Ir) -> Result<Op> {
     }
     let new = Builder::new(ir, InsertPoint::Before(op)).create(state)?;
     let results = new.results(ir).to_vec();
-    op.replace_with(ir, &results).map(|()| new)
+    op.replace_with(ir, &results)?;
+    Ok(new)
+}
+
+/// The inherent attributes of `op`, and then the discardable ones.
+fn all_attrs(op: Op, ir: &Ir) -> Vec<(Text, Attribute)> {
+    let inherent = op.inherent_attrs(ir).map(|(name, value)| (name.into(), value));
+    let discardable = op.discardable_attrs(ir).iter().map(|attr| (attr.name.text(ir).clone(), attr.value));
+    inherent.chain(discardable).collect()
 }
 
 /// Respells the dialects' types and attributes in the values and the attributes of `op`.
@@ -82,18 +91,13 @@ fn respell_within(op: Op, ir: &mut Ir, dialects: &[&DialectDef]) -> Result {
         let ty = value.ty(ir).replace(&cx, |nested| respell(&cx, nested, dialects))?;
         value.set_type(ir, ty);
     }
-    let discardable = op.discardable_attrs(ir).iter().map(|attr| (attr.name.text(&cx).clone(), attr.value));
-    for (name, value) in op
-        .inherent_attrs(ir)
-        .map(|(name, value)| (name.into(), value))
-        .chain(discardable)
-        .collect::<Vec<(Text, _)>>()
-    {
+    for (name, value) in all_attrs(op, ir) {
         op.set_attr(ir, name, value.replace(&cx, |nested| respell(&cx, nested, dialects))?)?;
     }
     Ok(())
 }
 
+/// What MLIR can read in place of `nested`, if it can't read that as it is.
 fn respell(cx: &Context, nested: Nested, dialects: &[&DialectDef]) -> Option<Nested> {
     let opaque = |def: &'static DataDef, text: &dyn Fn() -> String| {
         let is_unreadable =

@@ -15,7 +15,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use node::{Node, Subject};
-pub(super) use parse::{Fragment, RegexError};
+pub(super) use parse::Fragment;
+#[cfg(feature = "testing")]
+pub(super) use parse::RegexError;
 
 /// A sequence of plain text, regexes, captures and back references.
 #[derive(Default)]

@@ -15,6 +15,7 @@ const MAX_NESTING: usize = 64;
 pub(in crate::tools) struct Fragment {
     pub(super) nodes: Vec<Node>,
     /// How many pairs of parentheses it has.
+    #[cfg_attr(not(feature = "testing"), allow(dead_code))]
     pub groups: usize,
 }
 

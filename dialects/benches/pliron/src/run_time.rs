@@ -29,9 +29,11 @@ fn resident_bytes() -> f64 {
 
 /// Prints the figures of one run.
 fn measure<T>(build: impl FnOnce() -> T, verify: impl FnOnce(&T), print: impl FnOnce(&T) -> String) {
-    let (before, start) = (resident_bytes(), Instant::now());
+    let before = resident_bytes();
+    let start = Instant::now();
     let built = build();
-    let (built_at, bytes) = (start.elapsed(), resident_bytes() - before);
+    let built_at = start.elapsed();
+    let bytes = resident_bytes() - before;
     verify(&built);
     let verified_at = start.elapsed();
     let text = print(&built);
@@ -61,10 +63,12 @@ pub fn with_odessa() {
     let build = || {
         let mut ir = Ir::new(&cx);
         let module = ModuleOp::new(&mut ir);
-        let (signature, end) = (Type::function(&cx, [Type::I64; 2], [Type::I64]), InsertPoint::End(module.body_block(&ir)));
+        let signature = Type::function(&cx, [Type::I64; 2], [Type::I64]);
+        let end = InsertPoint::End(module.body_block(&ir));
         for index in 0..FUNCTIONS {
             let function = FuncOp::build(format!("f{index}"), signature).body_with([Type::I64; 2], |b, arguments| {
-                let (mut older, mut newer) = (arguments[0], arguments[1]);
+                let mut older = arguments[0];
+                let mut newer = arguments[1];
                 for _ in 0..OPS_EACH {
                     (older, newer) = (newer, b.value(AddOp::build(newer, older))?);
                 }
@@ -103,12 +107,14 @@ pub fn with_pliron() {
     let mut cx = Context::new();
     let build = move || {
         let ty = IntegerType::get(&cx, 64, Signedness::Signless).into();
-        let (module, signature) = (ModuleOp::new(&mut cx, "m".try_into().unwrap()), FunctionType::get(&cx, vec![ty; 2], vec![ty]));
+        let module = ModuleOp::new(&mut cx, "m".try_into().unwrap());
+        let signature = FunctionType::get(&cx, vec![ty; 2], vec![ty]);
         for index in 0..FUNCTIONS {
             let function = FuncOp::new(&mut cx, format!("f{index}").try_into().unwrap(), signature);
             module.append_operation(&mut cx, function.get_operation(), 0);
             let block = function.get_entry_block(&cx);
-            let (mut older, mut newer) = (block.deref(&cx).get_argument(0), block.deref(&cx).get_argument(1));
+            let mut older = block.deref(&cx).get_argument(0);
+            let mut newer = block.deref(&cx).get_argument(1);
             for _ in 0..OPS_EACH {
                 let op = Operation::new(&mut cx, AddOp::get_concrete_op_info(), vec![ty], vec![newer, older], vec![], 0);
                 op.insert_at_back(block, &cx);

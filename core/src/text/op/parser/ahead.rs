@@ -1,8 +1,16 @@
-//! Reading a long run of sibling ops on several threads.
+//! Reading a long run of sibling ops on several threads. This is the whole protocol.
 //!
-//! Indentation gives a guess where ops start. From each such place a helper reads a draft into an `Ir` of its own.
-//! The main parser takes a draft only if it arrives at that very place, and the draft neither needs nor leaves
-//! anything beyond its ops. Otherwise it reads that text itself, so every diagnostic is its own.
+//! 1. **Cut.** At an op without results, while no value is in scope, the main parser cuts the rest of the text into pieces.
+//!    It cuts at lines that are indented like the present one, which is only a guess at where ops start.
+//! 2. **Draft.** A helper reads a piece with a fork of the parser (`parser/fork.rs`), into an `Ir` of its own. It shares the
+//!    context, so types and attributes need no translation. It gives up the draft at any error or warning, at anything
+//!    that is numbered through the file (`distinct`, resources), and if its ops need or leave a name of a value or a block.
+//! 3. **Adopt.** The main parser takes the pieces in order (`support/threads.rs`). If it stands exactly where a draft starts,
+//!    the guess was right: it appends the draft's `Ir` to its own (`ir/graph/append.rs`), and skips that text.
+//! 4. **Fall back.** Whatever text no draft covers, the main parser reads itself. It stops taking pieces when the run of
+//!    such ops ends.
+//!
+//! So the ops, their handles and all diagnostics are those of one thread, and a wrong guess costs only time.
 
 use std::ops::ControlFlow;
 
@@ -13,9 +21,12 @@ use crate::support::threads;
 use crate::text::lexer::TokenKind;
 use crate::text::{DeferredLocation, Progress};
 
+/// About how much text makes one piece: enough to outweigh handing it over.
 const PIECE_BYTES: usize = 1 << 15;
+/// Fewer pieces are left to one thread.
+const MIN_PIECES: usize = 4;
 /// How often a parser looks for pieces. Each look may cost a scan of the rest of the text.
-pub(super) const ATTEMPTS: usize = 4;
+pub(super) const MAX_ATTEMPTS: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Piece {
@@ -53,15 +64,19 @@ impl OpParser<'_> {
     #[inline(never)]
     fn attempt(&mut self, block: Block) -> Result {
         self.attempts_left -= 1;
-        let is_long = self.text.len() - self.token.start >= 4 * PIECE_BYTES;
+        let is_long = self.text.len() - self.token.start >= MIN_PIECES * PIECE_BYTES;
         let pieces =
             if is_long && self.ir.may_share() { cut(self.text, self.token.start) } else { Vec::new() };
-        if pieces.len() < 4 {
+        if pieces.len() < MIN_PIECES {
             return self.operation(block);
         }
+        // No op within a piece is shared out in its turn.
         let attempts_left = std::mem::take(&mut self.attempts_left);
-        let (cx, model) = (self.context(), self.fork());
-        let (text, depth, default_dialect) = (self.text, self.blocks.len(), self.default_dialect);
+        let cx = self.context();
+        let model = self.fork();
+        let text = self.text;
+        let depth = self.blocks.len();
+        let default_dialect = self.default_dialect;
         let mut scratch: Vec<Ir> = (0..threads::count()).map(|_| Ir::new(cx)).collect();
         let workers = scratch.iter_mut().map(|ir| {
             let mut p =
@@ -99,8 +114,8 @@ impl OpParser<'_> {
         self.blocks = (0..depth).map(|_| Scope::new(self.text)).collect();
         let block = Block::new(self.ir);
         let outcome = self.read_up_to(piece.end, block);
-        let (ir, deferred) =
-            (std::mem::replace(self.ir, Ir::new(self.parser.context())), std::mem::take(&mut self.deferred));
+        let ir = std::mem::replace(self.ir, Ir::new(self.parser.context()));
+        let deferred = std::mem::take(&mut self.deferred);
         let stands_alone = self.values.entries.is_empty()
             && self.pending.is_empty()
             && self.blocks.iter().all(|scope| scope.entries.is_empty());
@@ -109,6 +124,7 @@ impl OpParser<'_> {
         Some(Draft { ir, deferred, progress })
     }
 
+    /// Takes the draft's ops, unless what its aliases stand for would pass a limit: that error is the main parser's to give.
     fn adopt(&mut self, Draft { ir, deferred, progress }: Draft, block: Block) {
         if self.catch_up(progress) {
             let shift = self.ir.append(ir, block);
@@ -125,16 +141,23 @@ fn cut(text: &str, start: usize) -> Vec<Piece> {
     let text = text.as_bytes();
     let line = &text[memchr::memrchr(b'\n', &text[..start]).map_or(0, |at| at + 1)..start];
     let indent = &line[..line.len() - line.trim_ascii_start().len()];
-    let next_start = |&last: &usize| {
-        let from = last + PIECE_BYTES;
-        memchr::memchr_iter(b'\n', text.get(from..)?).find_map(|newline| {
-            let rest = text[from + newline + 1..].strip_prefix(indent)?;
-            matches!(rest.first()?, b'a'..=b'z' | b'A'..=b'Z' | b'"').then(|| text.len() - rest.len())
-        })
-    };
-    let starts: Vec<usize> = std::iter::successors(Some(start), next_start).collect();
+    let mut starts = vec![start];
+    while let Some(next) = next_op_start(text, starts[starts.len() - 1] + PIECE_BYTES, indent) {
+        starts.push(next);
+    }
     let at = |index: usize| starts.get(index).copied().unwrap_or(text.len());
     (0..starts.len())
         .map(|index| Piece { start: at(index), end: at(index + 1), horizon: at(index + 2) })
         .collect()
+}
+
+/// The first name or string after `from` that has exactly `indent` before it on its line.
+fn next_op_start(text: &[u8], from: usize, indent: &[u8]) -> Option<usize> {
+    for newline in memchr::memchr_iter(b'\n', text.get(from..)?) {
+        let line = &text[from + newline + 1..];
+        if let Some(rest @ [b'a'..=b'z' | b'A'..=b'Z' | b'"', ..]) = line.strip_prefix(indent) {
+            return Some(text.len() - rest.len());
+        }
+    }
+    None
 }

@@ -1,4 +1,7 @@
 //! The parser of ops, blocks and regions.
+//!
+//! An op is created only when all its syntax is read, so the ops in its regions come into being before it. What an open op
+//! has gathered so far lies on stacks that all open ops share, so reading one allocates nothing for that.
 
 mod ahead;
 mod file;
@@ -20,7 +23,7 @@ use crate::ir::{
 use crate::text::{DeferredLocation, Parser, Position};
 use operation::Located;
 use scopes::Scope;
-use values::Run;
+use values::ValueGroup;
 
 /// Reads an op's own syntax. It derefs to the [`Parser`] of tokens, types and attributes.
 ///
@@ -31,7 +34,7 @@ pub struct OpParser<'a> {
     ir: &'a mut Ir,
     text: &'a str,
     /// No name shadows another, so one table serves all open regions.
-    values: Scope<'a, Run>,
+    values: Scope<'a, ValueGroup>,
     /// What was used and is not yet defined, by name and result number, with its first use.
     pending: FxHashMap<(&'a str, u32), (Value, Position)>,
     /// For each open region, its blocks. A key's position is that of the label, or until then of the first use.
@@ -75,7 +78,7 @@ impl<'a> OpParser<'a> {
             result_names: Vec::new(),
             attrs: Vec::new(),
             generic_names: FxHashMap::default(),
-            attempts_left: ahead::ATTEMPTS,
+            attempts_left: ahead::MAX_ATTEMPTS,
             deferred: Vec::new(),
         }
     }
@@ -103,11 +106,13 @@ impl<'a> OpParser<'a> {
     /// The name that was written for the op's result at `index`, without its `%`.
     pub fn result_name(&self, index: usize) -> Option<&'a str> {
         let mut end = 0;
-        let group = self.result_names[self.current.first_result..].iter().find(|&&(_, count)| {
+        for &(name, count) in &self.result_names[self.current.first_result..] {
             end += count as usize;
-            index < end
-        });
-        group.map(|&(name, _)| self.operand_name(name))
+            if index < end {
+                return Some(self.operand_name(name));
+            }
+        }
+        None
     }
 
     /// Reads `{…}`, if it is next. The op gets the entries as attributes.
@@ -150,7 +155,8 @@ impl<'a> OpParser<'a> {
     ) -> Result<Vec<T>> {
         self.expect(open)?;
         let items = if self.peek(close) { Vec::new() } else { self.list(item)? };
-        self.close_list(close).map(|()| items)
+        self.close_list(close)?;
+        Ok(items)
     }
 }
 

@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::{Current, OpParser, Run};
+use super::{Current, OpParser, ValueGroup};
 use crate::ir::{
     Attribute, Block, Diagnostic, DictionaryAttr, FunctionType, Inherent, Name, NamedAttr, Op, OpDef, OpName,
     OpState, Result, Value,
 };
+use crate::support::suggest::closest;
 use crate::text::lexer::{self, TokenKind};
 use crate::text::op::format::Format;
 use crate::text::op::hooks::CustomSyntax;
@@ -24,7 +25,9 @@ pub(super) enum Located {
 impl<'a> OpParser<'a> {
     /// Reads an op and appends it to `block`.
     pub(super) fn operation(&mut self, block: Block) -> Result {
-        let (outer, first_result, first_attr) = (self.current, self.result_names.len(), self.attrs.len());
+        let outer = self.current;
+        let first_result = self.result_names.len();
+        let first_attr = self.attrs.len();
         self.current = Current { def: None, first_result, first_attr, ..outer };
         let outcome = self.current_operation(block);
         self.result_names.truncate(first_result);
@@ -75,7 +78,8 @@ impl<'a> OpParser<'a> {
             self.result_names.push((name, count));
             total += count as usize;
             if !self.eat_kind(TokenKind::Comma) {
-                return self.expect("=").map(|()| total);
+                self.expect("=")?;
+                return Ok(total);
             }
         }
     }
@@ -85,11 +89,12 @@ impl<'a> OpParser<'a> {
         if !self.at(TokenKind::Integer) {
             return Err(self.expected("the number of results"));
         }
-        let (position, most) = (self.position(), self.options.limits.results.min(u32::MAX as usize));
+        let position = self.position();
+        let max = self.options.limits.results.min(u32::MAX as usize);
         match self.integer::<usize>()? {
             0 => Err(self.error_at(position, "a name must stand for at least one result")),
-            count if count > most => {
-                Err(self.past_limit(message!("an op claims more than {most} results"), "results"))
+            count if count > max => {
+                Err(self.past_limit(message!("an op claims more than {max} results"), "results"))
             }
             count => Ok(count as u32),
         }
@@ -107,7 +112,7 @@ impl<'a> OpParser<'a> {
         let mut next = 0;
         for at in self.current.first_result..self.result_names.len() {
             let (name, count) = self.result_names[at];
-            self.define(name, Run { first: op.results(self.ir)[next], count })?;
+            self.define(name, ValueGroup { first: op.results(self.ir)[next], count })?;
             next += count as usize;
         }
         Ok(())
@@ -133,7 +138,8 @@ impl<'a> OpParser<'a> {
 
     #[inline]
     fn custom_op_name(&mut self) -> Result<&'static OpDef> {
-        let (name, cx) = (self.spelling(), self.context());
+        let name = self.spelling();
+        let cx = self.context();
         let found = cx.op(name).or_else(|| {
             let ops = self.default_dialect.filter(|_| !name.contains('.'))?.ops();
             ops.binary_search_by_key(&name, |def| def.name).ok().map(|at| ops[at])
@@ -191,7 +197,8 @@ impl<'a> OpParser<'a> {
         }
         self.op_attrs()?;
         self.expect(":")?;
-        let (position, ty) = (self.position(), self.ty()?);
+        let position = self.position();
+        let ty = self.ty()?;
         let Some(FunctionType { inputs, results }) = ty.get(self.context()) else {
             return Err(
                 self.error_at(position, message!("expected the op's type as a function type, found {ty}"))
@@ -216,7 +223,8 @@ impl<'a> OpParser<'a> {
             self.advance();
             return Ok(name);
         }
-        let (bytes, cx) = (lexer::unquote(spelling), self.context());
+        let bytes = lexer::unquote(spelling);
+        let cx = self.context();
         let registered = std::str::from_utf8(&bytes).ok().and_then(|name| cx.op(name));
         let name = match registered {
             Some(def) => OpName::Registered(def.info()),
@@ -248,7 +256,8 @@ impl<'a> OpParser<'a> {
     /// Reads `<…>`.
     pub(in crate::text::op) fn op_properties(&mut self, state: &mut OpState<'_>) -> Result {
         self.expect("<")?;
-        let (position, cx) = (self.position(), self.context());
+        let position = self.position();
+        let cx = self.context();
         let value = self.attribute()?;
         self.expect(">")?;
         let Some(def) = state.def() else {
@@ -265,23 +274,24 @@ impl<'a> OpParser<'a> {
             .ok_or_else(|| blame(error!("takes a dictionary in `<…>`, but got {value}")))?;
         for &NamedAttr { name, value } in &dictionary.entries {
             if !state.set_inherent(cx, name.text(cx).as_bytes(), value).map_err(blame)? {
-                let guess = crate::support::suggest::closest(
-                    name.text(cx),
-                    properties(def.info()).iter().map(|&(name, _)| name),
-                );
-                let help = guess.map_or("write it in `{…}` to keep it".into(), |guess| {
-                    format!("did you mean '{guess}'?")
-                });
-                self.warn_at(
-                    position,
-                    message!(
-                        "'{}' has no inherent attribute '{name}', so it is dropped; {help}",
-                        def.full_name()
-                    ),
-                );
+                self.warn_of_unknown_property(position, def, name);
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn warn_of_unknown_property(&mut self, position: Position, def: &'static OpDef, name: Name) {
+        let known = properties(def.info()).iter().map(|&(name, _)| name);
+        let help = match closest(name.text(self.context()), known) {
+            Some(guess) => format!("did you mean '{guess}'?"),
+            None => "write it in `{…}` to keep it".into(),
+        };
+        let op = def.full_name();
+        self.warn_at(
+            position,
+            message!("'{op}' has no inherent attribute '{name}', so it is dropped; {help}"),
+        );
     }
 
     /// Gives the op what its dictionaries held, and creates it.
@@ -298,6 +308,7 @@ impl<'a> OpParser<'a> {
     #[inline(never)]
     fn create_with_attrs(&mut self, state: &mut OpState<'_>) -> Result<Op> {
         let cx = self.context();
+        // The inherent attributes that were written, to warn of any that the op ends up without.
         let mut inherent = SmallVec::<[(usize, Attribute); 2]>::new();
         let attrs = &mut self.attrs[self.current.first_attr..];
         attrs.sort_by_key(|attr| attr.name.text(cx).as_bytes());

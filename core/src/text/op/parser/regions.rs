@@ -2,7 +2,7 @@
 
 use super::operation::Located;
 use super::scopes::{Key, Scope};
-use super::{OpParser, Run, UnresolvedOperand};
+use super::{OpParser, UnresolvedOperand, ValueGroup};
 use crate::ir::{Block, Diagnostic, NamedAttr, Region, Result, Type};
 use crate::message;
 use crate::support::stack::deeper;
@@ -50,9 +50,10 @@ impl OpParser<'_> {
 
     /// Reads `{ … }`, whose entry block has the `arguments`; with none, it may have a label of its own.
     pub fn region(&mut self, arguments: &[RegionArgument]) -> Result<Region> {
-        let (depth, most) = (self.blocks.len(), self.options.limits.region_nesting);
-        if depth > most {
-            return Err(self.past_limit(message!("regions nest more than {most} deep"), "region_nesting"));
+        let depth = self.blocks.len();
+        let max = self.options.limits.region_nesting;
+        if depth > max {
+            return Err(self.past_limit(message!("regions nest more than {max} deep"), "region_nesting"));
         }
         self.expect("{")?;
         let region = Region::new(self.ir);
@@ -127,7 +128,8 @@ impl OpParser<'_> {
         block.move_to_end(self.ir, region);
         if self.peek("(") {
             self.delimited("(", ")", |p| {
-                p.typed_argument(false).and_then(|argument| p.add_argument(block, &argument))
+                let argument = p.typed_argument(false)?;
+                p.add_argument(block, &argument)
             })?;
         }
         self.expect(":")?;
@@ -145,7 +147,7 @@ impl OpParser<'_> {
         let location = self.location_at(argument.name.position());
         let value = block.add_argument(self.ir, argument.ty, location);
         self.locate_at(Located::Argument(value), argument.location);
-        self.define(argument.name, Run { first: value, count: 1 })
+        self.define(argument.name, ValueGroup { first: value, count: 1 })
     }
 
     /// Reports each block of the innermost region that was named and never defined.

@@ -1,4 +1,7 @@
 //! Uses and definitions of values.
+//!
+//! A value may be used above its definition. Such a use gets a placeholder of the type that it demands, and the definition
+//! takes over the placeholder's uses. One that is left at the end of the file is an error.
 
 use super::OpParser;
 use super::scopes::Key;
@@ -22,9 +25,9 @@ impl UnresolvedOperand {
     }
 }
 
-/// What a name stands for: a run of an op's results, or one block argument.
+/// What a name stands for: some adjacent results of an op, or one block argument.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct ValueGroup {
     pub(super) first: Value,
     pub(super) count: u32,
 }
@@ -54,7 +57,8 @@ impl<'a> OpParser<'a> {
     /// Reads operands with commas between them. There may be none.
     pub fn operands(&mut self) -> Result<Vec<UnresolvedOperand>> {
         let mut operands = Vec::new();
-        self.each_operand(|operand| operands.push(operand)).map(|()| operands)
+        self.each_operand(|operand| operands.push(operand))?;
+        Ok(operands)
     }
 
     /// Reads `%a, %b : i32, f32`, or nothing if no operand is next.
@@ -76,28 +80,30 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub fn resolve(&mut self, operand: UnresolvedOperand, ty: Type) -> Result<Value> {
         match self.values.get(self.key_of(operand)) {
-            Some(&(_, run)) if operand.number == 0 && run.first.ty(self.ir) == ty => Ok(run.first),
-            Some(&(key, run)) => self.resolve_in_run(operand, ty, run, key.position),
+            Some(&(_, group)) if operand.number == 0 && group.first.ty(self.ir) == ty => Ok(group.first),
+            Some(&(key, group)) => self.resolve_in_group(operand, ty, group, key.position),
             None => self.resolve_pending(operand, ty),
         }
     }
 
     #[inline(never)]
-    fn resolve_in_run(
+    fn resolve_in_group(
         &self,
         operand: UnresolvedOperand,
         ty: Type,
-        run: Run,
+        group: ValueGroup,
         defined: Position,
     ) -> Result<Value> {
-        if operand.number >= run.count {
-            let (name, count, number) = (self.spelling_of(operand), run.count, operand.number);
+        if operand.number >= group.count {
+            let name = self.spelling_of(operand);
+            let count = group.count;
+            let number = operand.number;
             return Err(self.error_at(
                 operand.position(),
                 message!("'{name}' has no result #{number}; it names {count}"),
             ));
         }
-        let value = self.nth_value(run, operand.number);
+        let value = self.nth_value(group, operand.number);
         if value.ty(self.ir) != ty {
             return Err(self.conflict(operand, ty, value, defined, "it is defined here"));
         }
@@ -165,12 +171,12 @@ impl<'a> OpParser<'a> {
     }
 
     #[inline]
-    pub(super) fn define(&mut self, name: UnresolvedOperand, run: Run) -> Result {
-        let (key, found) = *self.values.get_or_add(self.key_of(name), || run);
-        if found.first != run.first {
+    pub(super) fn define(&mut self, name: UnresolvedOperand, group: ValueGroup) -> Result {
+        let (key, found) = *self.values.get_or_add(self.key_of(name), || group);
+        if found.first != group.first {
             return Err(self.redefinition("value", name.position(), key.position));
         }
-        if self.pending.is_empty() { Ok(()) } else { self.fulfil(name, run) }
+        if self.pending.is_empty() { Ok(()) } else { self.resolve_forward_uses(name, group) }
     }
 
     #[cold]
@@ -194,14 +200,15 @@ impl<'a> OpParser<'a> {
     }
 
     #[inline(never)]
-    fn fulfil(&mut self, written: UnresolvedOperand, run: Run) -> Result {
+    fn resolve_forward_uses(&mut self, written: UnresolvedOperand, group: ValueGroup) -> Result {
         let name = self.spelling_of(written);
-        for number in 0..run.count {
-            let Some((stand_in, first_use)) = self.pending.remove(&(name, number)) else {
+        for number in 0..group.count {
+            let Some((placeholder, first_use)) = self.pending.remove(&(name, number)) else {
                 continue;
             };
-            let value = self.nth_value(run, number);
-            let (defined, used) = (value.ty(self.ir), stand_in.ty(self.ir));
+            let value = self.nth_value(group, number);
+            let defined = value.ty(self.ir);
+            let used = placeholder.ty(self.ir);
             if defined != used {
                 let error =
                     self.error_at(written.position(), message!("'{name}' is defined with type {defined}"));
@@ -209,7 +216,7 @@ impl<'a> OpParser<'a> {
                     error.note_at(self.location_at(first_use), message!("it is used here with type {used}"))
                 );
             }
-            stand_in.replace_uses(self.ir, value);
+            placeholder.replace_uses(self.ir, value);
         }
         Ok(())
     }
@@ -217,8 +224,8 @@ impl<'a> OpParser<'a> {
     #[inline(never)]
     fn resolve_pending(&mut self, operand: UnresolvedOperand, ty: Type) -> Result<Value> {
         let key = (self.spelling_of(operand), operand.number);
-        let stand_in = || (Value::pending(self.ir, ty), operand.position());
-        let (value, first_use) = *self.pending.entry(key).or_insert_with(stand_in);
+        let placeholder = || (Value::pending(self.ir, ty), operand.position());
+        let (value, first_use) = *self.pending.entry(key).or_insert_with(placeholder);
         if value.ty(self.ir) != ty {
             return Err(self.conflict(operand, ty, value, first_use, "it is first used here"));
         }
@@ -234,7 +241,8 @@ impl<'a> OpParser<'a> {
         other: Position,
         note: &'static str,
     ) -> Diagnostic {
-        let (name, actual) = (self.spelling_of(operand), value.ty(self.ir));
+        let name = self.spelling_of(operand);
+        let actual = value.ty(self.ir);
         self.error_at(operand.position(), message!("'{name}' is used as {ty}, but has type {actual}"))
             .note_at(self.location_at(other), note)
     }
@@ -249,10 +257,10 @@ impl<'a> OpParser<'a> {
         }))
     }
 
-    fn nth_value(&self, run: Run, number: u32) -> Value {
-        match run.first.definition(self.ir) {
+    fn nth_value(&self, group: ValueGroup, number: u32) -> Value {
+        match group.first.definition(self.ir) {
             Definition::Result(op, index) => op.results(self.ir)[index + number as usize],
-            _ => run.first,
+            _ => group.first,
         }
     }
 }

@@ -7,16 +7,17 @@ use crate::text::op::properties::{Property, properties};
 impl OpPrinter<'_> {
     /// Writes ` {…}` with the op's attributes but for the `elided` ones and segment sizes, if any are left.
     pub fn op_attrs(&mut self, elided: &[&str]) {
-        self.attrs_but(" {", elided);
+        self.attrs_except(" {", elided);
     }
 
     /// Like [`op_attrs`](Self::op_attrs), as ` attributes {…}`.
     pub fn op_attrs_with_keyword(&mut self, elided: &[&str]) {
-        self.attrs_but(" attributes {", elided);
+        self.attrs_except(" attributes {", elided);
     }
 
-    fn attrs_but(&mut self, open: &str, elided: &[&str]) {
-        let (op, ir) = (self.op, self.ir);
+    fn attrs_except(&mut self, open: &str, elided: &[&str]) {
+        let op = self.op;
+        let ir = self.ir;
         let inherent = op.info(ir).map_or(&[][..], properties).iter().copied();
         let inherent = inherent.filter(|(name, kind)| {
             matches!(*kind, Inherent::Field(field) if op.inherent_slots(ir)[field].is_some())
@@ -40,16 +41,22 @@ impl OpPrinter<'_> {
         discardable: impl Iterator<Item = NamedAttr>,
         close: &str,
     ) {
-        let (op, ir) = (self.op, self.ir);
+        let op = self.op;
+        let ir = self.ir;
         let is_set = |(_, kind): &Property| !matches!(*kind, Inherent::Field(field) if op.inherent_slots(ir)[field].is_none());
-        let (mut inherent, mut discardable) = (inherent.filter(is_set).peekable(), discardable.peekable());
+        let mut inherent = inherent.filter(is_set).peekable();
+        let mut discardable = discardable.peekable();
         let mut separator = open;
         while inherent.peek().is_some() || discardable.peek().is_some() {
             self.write(std::mem::replace(&mut separator, ", "));
             let bound = discardable.peek().map(|attr| attr.name.text(ir).as_bytes());
             match inherent.next_if(|(name, _)| bound.is_none_or(|bound| name.as_bytes() < bound)) {
                 Some(property) => self.property(property),
-                None => discardable.next().into_iter().for_each(|attr| self.named_attr(attr)),
+                None => {
+                    if let Some(attr) = discardable.next() {
+                        self.named_attr(attr);
+                    }
+                }
             }
         }
         if separator == ", " {
@@ -59,7 +66,8 @@ impl OpPrinter<'_> {
 
     fn property(&mut self, (name, kind): Property) {
         let Some(info) = self.op.info(self.ir) else { return };
-        let (def, segments) = (info.def, self.op.segments(self.ir));
+        let def = info.def;
+        let segments = self.op.segments(self.ir);
         self.keyword_or_string(name);
         let lengths = match kind {
             Inherent::Field(field) => {

@@ -1,4 +1,7 @@
 //! The lines of a region, on one thread or on several.
+//!
+//! Names and aliases are settled beforehand, so most lines can be written in any order. A helper drafts a run of them, and
+//! leaves a gap for each line whose text depends on the lines before it. The main printer fills those in at their turn.
 
 use std::ops::ControlFlow;
 
@@ -7,7 +10,7 @@ use crate::ir::parallel::{self, Piece};
 use crate::ir::{Block, Ir, Op};
 
 /// How much text gathers before it goes to the sink.
-const FLUSH_AT: usize = 1 << 16;
+const FLUSH_BYTES: usize = 1 << 16;
 
 /// What starts a line.
 #[derive(Clone, Copy)]
@@ -77,15 +80,20 @@ impl OpPrinter<'_> {
                 self.indent -= 2;
             }
         }
-        if self.out.len() >= FLUSH_AT {
+        if self.out.len() >= FLUSH_BYTES {
             self.flush();
         }
     }
 
     fn pieces(&mut self, pieces: &[Piece<Line>], left_out: Option<Op>) {
-        let (model, ir, numbering) = (self.fork(), self.ir, self.numbering);
-        let (generic, op, default_dialect, indent, depth) =
-            (self.generic, self.op, self.default_dialect, self.indent, self.depth);
+        let model = self.fork();
+        let ir = self.ir;
+        let numbering = self.numbering;
+        let generic = self.generic;
+        let op = self.op;
+        let default_dialect = self.default_dialect;
+        let indent = self.indent;
+        let depth = self.depth;
         let lines = move |(first, count): Piece<Line>| first.onwards(left_out, ir).take(count);
         let workers = std::iter::repeat_with(|| {
             let fresh = OpPrinter::new(model.fork(), ir, numbering, generic, op);
@@ -107,7 +115,8 @@ impl OpPrinter<'_> {
     fn draft(&mut self, lines: impl Iterator<Item = Line>) -> Draft {
         let mut gaps = Vec::new();
         for line in lines {
-            let (start, ordered_uses) = (self.out.len(), self.ordered_uses);
+            let start = self.out.len();
+            let ordered_uses = self.ordered_uses;
             self.line(line);
             if self.ordered_uses != ordered_uses {
                 self.out.truncate(start);

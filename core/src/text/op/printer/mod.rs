@@ -1,4 +1,6 @@
 //! The printer of ops, blocks and regions.
+//!
+//! A print has up to three passes: `namer` names all values, a dry run finds what gets an alias, and the last one writes.
 
 mod attributes;
 mod file;

@@ -104,8 +104,8 @@ impl OpPrinter<'_> {
             self.write(")");
         }
         self.write(":");
-        let mut predecessors = SmallVec::<[Option<u32>; 4]>::new();
-        block.predecessors(ir).for_each(|block| predecessors.push(self.numbering.block(block)));
+        let mut predecessors: SmallVec<[Option<u32>; 4]> =
+            block.predecessors(ir).map(|block| self.numbering.block(block)).collect();
         // Uses are listed newest first.
         predecessors.reverse();
         predecessors.sort_unstable();

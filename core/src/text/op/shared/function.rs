@@ -3,7 +3,7 @@
 use crate::interfaces::{Function, Visibility};
 use crate::ir::{Attribute, DictionaryAttr, Dyn, FunctionType, NamedAttr, Op, OpState, Region, Result, Type};
 use crate::message;
-use crate::text::{OpParser, OpPrinter, RegionStyle};
+use crate::text::{OpParser, OpPrinter, RegionArgument, RegionStyle};
 
 /// `private @name(%a: i32 {attrs}) -> (f32 {attrs}) attributes {…} { … }`, for any [`Function`] op whose
 /// signature is a builtin function type: `parse = FunctionSyntax::parse, print = FunctionSyntax::print`.
@@ -12,12 +12,17 @@ pub struct FunctionSyntax;
 /// What the syntax spells out.
 const SPELLED: [&str; 5] = ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
 
+/// The others of those may be in the dictionary instead, as in MLIR.
+const NOT_IN_DICTIONARY: [&str; 3] = ["sym_name", "sym_visibility", "function_type"];
+
+/// An input or an output, with its dictionary.
 type Typed = (Type, Vec<NamedAttr>);
 
 impl FunctionSyntax {
     /// Reads what follows the op's name.
     pub fn parse(p: &mut OpParser<'_>) -> Result<OpState<'static>> {
-        let (cx, mut state) = (p.context(), p.op_state()?);
+        let cx = p.context();
+        let mut state = p.op_state()?;
         if let Some(keyword) = p.peek_keyword().filter(|keyword| Visibility::from_keyword(keyword).is_some())
         {
             p.expect(keyword)?;
@@ -25,21 +30,8 @@ impl FunctionSyntax {
         }
         state.set_attr_now(cx, "sym_name", Attribute::string(cx, p.symbol_name()?))?;
 
-        let (mut named, mut all_named) = (Vec::new(), None);
-        let inputs = p.delimited("(", ")", |p| {
-            if !*all_named.get_or_insert(p.peek_value()) {
-                return typed(p).and_then(|input| p.trailing_location().map(|_| input));
-            }
-            let mut argument = p.typed_argument(true)?;
-            let input = (argument.ty, std::mem::take(&mut argument.attrs));
-            named.push(argument);
-            Ok(input)
-        })?;
-        let outputs = match p.eat("->") {
-            true if p.peek("(") => p.delimited("(", ")", typed)?,
-            true => vec![(p.ty()?, Vec::new())],
-            false => Vec::new(),
-        };
+        let (inputs, named) = parse_inputs(p)?;
+        let outputs = parse_outputs(p)?;
         let signature =
             Type::function(cx, inputs.iter().map(|&(ty, _)| ty), outputs.iter().map(|&(ty, _)| ty));
         state.set_attr_now(cx, "function_type", Attribute::of_type(cx, signature))?;
@@ -53,12 +45,8 @@ impl FunctionSyntax {
 
         let position = p.position();
         p.op_attrs_with_keyword()?;
-        if let Some(name) = p
-            .written_attrs()
-            .iter()
-            .map(|attr| attr.name)
-            .find(|name| SPELLED[..3].contains(&name.text(cx).as_str()))
-        {
+        let mut written = p.written_attrs().iter().map(|attr| attr.name);
+        if let Some(name) = written.find(|name| NOT_IN_DICTIONARY.contains(&name.text(cx).as_str())) {
             return Err(p.error_at(
                 position,
                 message!("'{name}' is part of the syntax, so it can't be in the dictionary"),
@@ -96,6 +84,35 @@ impl FunctionSyntax {
             p.write(" ");
             p.region(body, RegionStyle::UNLABELLED);
         }
+    }
+}
+
+/// The inputs, and the body's arguments if the inputs are named. Either all are, or none.
+fn parse_inputs(p: &mut OpParser<'_>) -> Result<(Vec<Typed>, Vec<RegionArgument>)> {
+    let mut arguments = Vec::new();
+    let mut are_named = None;
+    let inputs = p.delimited("(", ")", |p| {
+        if !*are_named.get_or_insert(p.peek_value()) {
+            let input = typed(p)?;
+            // A declaration has no argument that could keep a location.
+            p.trailing_location()?;
+            return Ok(input);
+        }
+        let mut argument = p.typed_argument(true)?;
+        let input = (argument.ty, std::mem::take(&mut argument.attrs));
+        arguments.push(argument);
+        Ok(input)
+    })?;
+    Ok((inputs, arguments))
+}
+
+fn parse_outputs(p: &mut OpParser<'_>) -> Result<Vec<Typed>> {
+    if !p.eat("->") {
+        Ok(Vec::new())
+    } else if p.peek("(") {
+        p.delimited("(", ")", typed)
+    } else {
+        Ok(vec![(p.ty()?, Vec::new())])
     }
 }
 
