@@ -7,6 +7,7 @@ mod definitions;
 mod drivers;
 mod editing;
 mod facilities;
+mod floors;
 mod hardware;
 mod limits;
 mod macros;

@@ -12,7 +12,8 @@ use odessa::text::{OpParser, OpPrinter, ParseOptions, PrintOptions, Source};
 fn modules(special: impl Fn(usize) -> String) -> String {
     let mut text = String::new();
     for index in 0..3000 {
-        let (extra, width) = (if index % 500 == 499 { special(index) } else { String::new() }, index % 9 + 1);
+        let extra = if index % 500 == 499 { special(index) } else { String::new() };
+        let width = index % 9 + 1;
         writeln!(
             text,
             "  module @m{index} {{\n    %0 = \"x.a\"() : () -> i{width}\n    \"x.b\"(%0) : (i{width}) -> () {extra}\n  }}"
@@ -151,7 +152,8 @@ fn blocks_forward_uses_and_later_locations_survive() {
 #[test]
 fn values_between_the_modules_stay_in_scope() {
     let half = modules(|_| String::new());
-    let (define, take) = ("%v = \"x.v\"() : () -> i1\n", "\"x.use\"(%v) : (i1) -> ()\n");
+    let define = "%v = \"x.v\"() : () -> i1\n";
+    let take = "\"x.use\"(%v) : (i1) -> ()\n";
     let other = half.replace("@m", "@n");
     assert!(same(&[&half, take, &other, define].concat()).contains("\"x.use\"(%0)"));
     let clash = same(&[&half, "%0 = \"x.v\"() : () -> i1\n", &other].concat());

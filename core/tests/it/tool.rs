@@ -7,7 +7,8 @@ use odessa::tools::{Exit, Streams, check_mlir_file, run_opt, test_mlir_folder};
 
 /// The status, the output and the errors of a run that allows unregistered dialects.
 pub fn opt(args: &[&str], input: impl AsRef<[u8]>) -> (Exit, String, String) {
-    let (mut output, mut errors) = (Vec::new(), Vec::new());
+    let mut output = Vec::new();
+    let mut errors = Vec::new();
     let streams = Streams { input: &mut input.as_ref(), output: &mut output, errors: &mut errors };
     let exit = run_opt(args.iter().chain(&["-allow-unregistered-dialect"]), streams);
     (exit, String::from_utf8(output).unwrap(), String::from_utf8(errors).unwrap())
