@@ -158,8 +158,8 @@ impl Run {
         for index in 0..op.results(ir).len() {
             let old = op.results(ir)[index];
             let new = earlier.results(ir)[index];
-            if cursor.is_graph {
-                // A user may have come first, and a known op must not change.
+            // In a graph a user may have come first, and a known op must not change.
+            if cursor.is_graph && !old.users(ir).all(|user| op.is_before(ir, user)) {
                 let is_known =
                     |ir: &Ir, user| self.known.find(Entry::new(user, cursor.scope, ir), ir).is_some();
                 old.replace_uses_if(ir, new, |ir, each| !is_known(ir, each.op));

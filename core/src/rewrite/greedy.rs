@@ -158,7 +158,8 @@ impl Run<'_> {
                 }
             }
         }
-        for touched in ir.take_journal() {
+        // The op itself comes back too, since a pattern may have changed only what lies within it.
+        for touched in ir.take_journal().into_iter().chain([op]) {
             if !touched.is_erased(ir)
                 && !self.worklist.holds(touched)
                 && touched.ancestors(ir).any(|outer| outer == self.root)

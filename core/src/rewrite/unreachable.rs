@@ -5,18 +5,25 @@
 //! with a lower number, and a block that loses an edge need only look for another such: it is dead if nothing earlier
 //! leads to it. That finds whole dead loops, and looks at little more than it erases.
 //!
+//! A loop with two entries may lose its earlier one and live on through the other. Its blocks are then renumbered to
+//! make the rule hold again, for which the numbers leave gaps.
+//!
 //! The numbers go stale as patterns add blocks and edges. In doubt a block counts as live, until the next search.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Block, Ir, Op, Region, Result, SideSet, SideTable};
 
+/// How far apart the numbers are at first.
+const GAP: u64 = 1 << 32;
+
 #[derive(Default)]
 pub(super) struct Reachability {
-    /// The place of each block in the reverse post-order of its region.
-    numbers: SideTable<Block, usize>,
+    /// They grow along the reverse post-order of each region.
+    numbers: SideTable<Block, u64>,
 }
 
 impl Reachability {
@@ -29,8 +36,8 @@ impl Reachability {
         self.numbers = SideTable::default();
         let mut has_erased = false;
         for region in branching {
-            for (number, block) in post_order(region, ir).into_iter().rev().enumerate() {
-                *self.numbers.entry(block) = Some(number);
+            for (place, block) in (0..).zip(post_order(region, ir).into_iter().rev()) {
+                *self.numbers.entry(block) = Some(place * GAP);
             }
             let dead: Vec<Block> = region.blocks(ir).filter(|&block| !self.numbers.contains(block)).collect();
             ir.erase_together(&[], &dead)?;
@@ -41,7 +48,7 @@ impl Reachability {
 
     /// Erases what has become unreachable now that `source` may no longer branch to `targets`. Gives the blocks that
     /// stay, with fewer predecessors.
-    pub(super) fn erase_cut_off(&self, source: Block, targets: &[Block], ir: &mut Ir) -> Vec<Block> {
+    pub(super) fn erase_cut_off(&mut self, source: Block, targets: &[Block], ir: &mut Ir) -> Vec<Block> {
         let mut survivors = Vec::new();
         // They are taken by number, so that a block where many dead ones meet is looked at once, after them all.
         let mut suspects = BTreeSet::new();
@@ -69,12 +76,13 @@ impl Reachability {
     }
 
     /// `suspect` and all that leads to it, if that holds neither the entry nor an earlier block. Else nothing.
-    fn dead_with(&self, suspect: Block, dead: &FxHashSet<Block>, ir: &Ir) -> Vec<Block> {
+    fn dead_with(&mut self, suspect: Block, dead: &FxHashSet<Block>, ir: &Ir) -> Vec<Block> {
         if dead.contains(&suspect) {
             return Vec::new();
         }
         let mut found = vec![suspect];
-        let mut seen = FxHashSet::from_iter([suspect]);
+        // For each block that was found, the next on its way to the suspect.
+        let mut leads_to = FxHashMap::default();
         let mut searched = 0;
         while let Some(&block) = found.get(searched) {
             searched += 1;
@@ -83,14 +91,29 @@ impl Reachability {
             }
             for predecessor in block.predecessors(ir).filter(|each| !dead.contains(each)) {
                 if self.is_earlier(predecessor, suspect) {
+                    let path: Vec<Block> = successors(Some(block), |at| leads_to.get(at).copied()).collect();
+                    self.renumber(predecessor, &path);
                     return Vec::new();
                 }
-                if seen.insert(predecessor) {
+                if predecessor != suspect && !leads_to.contains_key(&predecessor) {
+                    leads_to.insert(predecessor, block);
                     found.push(predecessor);
                 }
             }
         }
         found
+    }
+
+    /// Makes the numbers grow from `start` along `path`. The last block keeps its own and the others' only fall, so
+    /// no block loses an earlier predecessor.
+    fn renumber(&mut self, start: Block, path: &[Block]) {
+        let Some(low) = self.numbers.get(start) else { return };
+        let Some((&end, between)) = path.split_last() else { return };
+        let Some(high) = self.numbers.get(end) else { return };
+        let step = (high - low) / path.len() as u64;
+        for (place, &block) in (1..).zip(between) {
+            *self.numbers.entry(block) = Some(low + place * step);
+        }
     }
 
     /// Whether `a` may come before `b`.

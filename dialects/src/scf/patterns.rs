@@ -1,7 +1,7 @@
 //! Canonicalisation of conditions and loops.
 
 use odessa::Definition;
-use odessa::interfaces::{Mixed, RegionBranch, RegionPoint};
+use odessa::interfaces::{Loop, Mixed, RegionBranch, RegionPoint};
 use odessa::passes::Canonicalize;
 use odessa::prelude::*;
 
@@ -106,6 +106,19 @@ fn unchanged_carried_values(op: ForOp, rw: &mut Rewriter) -> Rewrite {
     let (last, block) = op.body(rw).terminator(rw).zip(op.body(rw).entry(rw)).ok_or(NoMatch)?;
     let kept = changing_positions(op, last.operands(rw), rw);
     require(kept.len() < op.results(rw).len())?;
+
+    // What folds once the body sees the initial values may leave more of them unchanged. So that comes first, and
+    // the loop is built anew just once.
+    let mut has_replaced = false;
+    for at in (0..op.results(rw).len()).filter(|at| kept.binary_search(at).is_err()) {
+        let argument = op.carried_arguments(rw)[at];
+        let init = op.init_args(rw)[at];
+        has_replaced |= argument.is_used(rw);
+        argument.replace_uses(rw, init);
+    }
+    if has_replaced {
+        return Ok(());
+    }
 
     let pick = |values: &[Value]| kept.iter().map(|&at| values[at]).collect::<Vec<_>>();
     let inits = op.init_args(rw).to_vec();
