@@ -31,22 +31,8 @@ pub trait Branch {
     }
 }
 
-/// Up to this many successors are asked one by one, which needs no allocation.
-const FEW_SUCCESSORS: usize = 4;
-
-impl Dyn<dyn Branch> {
-    /// Each successor's index, with what it is passed. It takes linear time, and no allocation for a few.
-    pub(crate) fn passed(self, ir: &Ir) -> impl Iterator<Item = (usize, &[Value])> {
-        let count = self.successors(ir).len();
-        let all = if count > FEW_SUCCESSORS { self.all_successor_operands(ir) } else { Vec::new() };
-        (0..count).map(move |index| {
-            (index, all.get(index).copied().unwrap_or_else(|| self.successor_operands(ir, index)))
-        })
-    }
-}
-
 fn verify_branch(branch: Dyn<dyn Branch>, ir: &Ir) -> Result {
-    for (index, values) in branch.passed(ir) {
+    for (index, values) in branch.all_successor_operands(ir).into_iter().enumerate() {
         let successor = branch.successors(ir)[index];
         let produced = branch.produced_arguments(ir, index);
         let passed = values.len() + produced;

@@ -204,9 +204,10 @@ impl Solver {
             return;
         };
         let taken = branch.taken_successor(ir, constants);
-        for (index, values) in
-            branch.passed(ir).filter(|&(index, _)| taken.is_none_or(|taken| taken == index))
-        {
+        for (index, values) in branch.all_successor_operands(ir).into_iter().enumerate() {
+            if taken.is_some_and(|taken| taken != index) {
+                continue;
+            }
             let successor = op.successors(ir)[index];
             let (produced, receivers) =
                 successor.arguments(ir).split_at(branch.produced_arguments(ir, index));

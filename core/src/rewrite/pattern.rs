@@ -113,14 +113,18 @@ impl<'a> Pattern<'a> {
             // Copies, since the pattern changes the IR while it holds the adaptor.
             let cx = rw.context().clone();
             let original = op.parts(rw);
+            let segments = original.segments.to_vec();
+            let attrs = original.attrs.to_vec();
+            let regions = original.regions.to_vec();
+            let successors = original.successors.to_vec();
             let parts = Parts {
                 cx: &cx,
                 info: original.info,
                 operands: &operands,
-                segments: &original.segments.to_vec(),
-                attrs: &original.attrs.to_vec(),
-                regions: &original.regions.to_vec(),
-                successors: &original.successors.to_vec(),
+                segments: &segments,
+                attrs: &attrs,
+                regions: &regions,
+                successors: &successors,
             };
             apply(op, O::__adapt(parts), rw)
         })
@@ -227,7 +231,9 @@ impl Pattern<'_> {
             }
             Err(Failure::NoMatch) => {
                 let deed = if op.is_erased(ir) { "erased its op" } else { "changed the IR" };
-                error!("pattern `{}` {deed}, and then said that it did not match", self.name).at(location)
+                ir.abort(transaction);
+                let error = error!("pattern `{}` {deed}, and then said that it did not match", self.name);
+                return Err(error.at(location));
             }
             Err(Failure::Error(error)) if error.location().is_some() => {
                 error.note(message!("in the pattern `{}`", self.name))

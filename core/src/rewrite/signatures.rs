@@ -33,7 +33,7 @@ impl Passed {
         } else if op.has::<dyn Call>(ir) || returns() || is_function_constant() {
             pass(all, op.results(ir));
         } else if let Some(branch) = op.interface::<dyn Branch>(ir) {
-            for (index, values) in branch.passed(ir) {
+            for (index, values) in branch.all_successor_operands(ir).into_iter().enumerate() {
                 pass(values, &op.successors(ir)[index].arguments(ir)[branch.produced_arguments(ir, index)..]);
             }
         } else {

@@ -35,7 +35,7 @@ fn verify_types<'a>(
     all: &[Value],
     values_of: impl Fn(usize) -> &'a [Value],
 ) -> Result {
-    // Most ops have one value for each field, and so need no ranges worked out.
+    // Most ops have one value for each field, and working out their ranges is a large part of verifying.
     let passes = |(field, value): (&ValueField, &Value)| {
         field.arity == Arity::Single && (field.constraint.accepts)(ir, value.ty(ir))
     };

@@ -44,18 +44,15 @@ struct Verifier<'a> {
     ir: &'a Ir,
     /// The ops that have work in stage 8.
     readers: Vec<Op>,
-    /// The ops whose operands stage 7 has to look at: not all are plainly defined earlier in the block.
+    /// The ops of the scopes that are open, which wait for stage 7.
     needs_dominance: Vec<Op>,
     /// Whether this is the only thread at work, and so may start others.
     is_alone: bool,
-    /// Whether any dialect verifies discardable attributes.
-    checks_attributes: bool,
 }
 
 impl<'a> Verifier<'a> {
     fn new(ir: &'a Ir, is_alone: bool) -> Self {
-        let checks_attributes = ir.dialects().iter().any(|dialect| dialect.has::<dyn VerifyAttribute>());
-        Verifier { ir, readers: Vec::new(), needs_dominance: Vec::new(), is_alone, checks_attributes }
+        Verifier { ir, readers: Vec::new(), needs_dominance: Vec::new(), is_alone }
     }
 
     /// Stages 1 to 7 of an op that is isolated from above, or is the root.
@@ -101,9 +98,7 @@ impl<'a> Verifier<'a> {
         let ir = self.ir;
         let plan = op.def(ir).map(Plan::of);
         let blame = |error| op.blame(ir, error);
-        if self.checks_attributes {
-            verify_dialect_attributes(op, ir).map_err(blame)?;
-        }
+        verify_dialect_attributes(op, ir).map_err(blame)?;
         if let Some(plan) = plan {
             plan.before_nested(op, ir).map_err(blame)?;
         }
@@ -125,9 +120,7 @@ impl<'a> Verifier<'a> {
             structure::verify_block_start(block, parent, ir)?;
             for op in block.ops(ir) {
                 structure::verify_branch_is_last(op, ir)?;
-                if !operands::are_plainly_defined(op, block, ir) {
-                    self.needs_dominance.push(op);
-                }
+                self.needs_dominance.push(op);
                 if is_scope(op, ir) {
                     isolated.push(op);
                 } else {

@@ -1,21 +1,8 @@
 //! Stage 7: every operand is defined before its use.
-//!
-//! Most operands come from earlier in their own block, which the verifier sees in passing. Only the ops with other
-//! operands are kept for this stage, so straight code needs neither a second walk nor a dominator tree.
 
 use crate::analysis::Dominance;
-use crate::ir::{Block, Definition, Diagnostic, Ir, Op, Result, Value};
+use crate::ir::{Diagnostic, Ir, Op, Result, Value};
 use crate::message;
-
-/// Whether each operand of `op` is an argument of its `block`, or a result of an op before it there.
-#[inline]
-pub(super) fn are_plainly_defined(op: Op, block: Block, ir: &Ir) -> bool {
-    op.operands(ir).iter().all(|value| match value.definition(ir) {
-        Definition::Result(definer, _) => definer.is_before(ir, op),
-        Definition::Argument(home, _) => home == block,
-        Definition::Pending => false,
-    })
-}
 
 pub(super) fn verify_dominance(ops: &[Op], ir: &Ir) -> Result {
     let mut dominance = Dominance::default();

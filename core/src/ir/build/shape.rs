@@ -69,8 +69,7 @@ impl OpState<'_> {
             *slot = info.admit(cx, field, *slot)?;
         }
         self.segments.clear();
-        let needs_none = info.operand_layout == Layout::Fixed && info.result_layout != Layout::Segmented;
-        if needs_none { Ok(()) } else { self.derive_segments(info) }
+        self.derive_segments(info)
     }
 
     fn derive_segments(&mut self, info: &OpInfo) -> Result {
@@ -155,19 +154,6 @@ fn wrong_count(found: usize, expected: Count, kind: &str) -> crate::ir::Diagnost
 
 #[inline]
 fn check_fields<T>(
-    given: &Fields<T>,
-    fields: &[ValueField],
-    layout: Layout,
-    kind: &str,
-    attr: &str,
-) -> Result {
-    if given.sizes.is_empty() && layout == Layout::Fixed && given.items.len() == fields.len() {
-        return Ok(());
-    }
-    check_each_field(given, fields, layout, kind, attr)
-}
-
-fn check_each_field<T>(
     given: &Fields<T>,
     fields: &[ValueField],
     layout: Layout,

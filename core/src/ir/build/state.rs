@@ -326,7 +326,7 @@ impl<'a> OpState<'a> {
     #[inline]
     pub fn __operands(&mut self, field: usize, values: &[Value]) {
         let OpName::Registered(info) = self.name else { return };
-        // Single operands that come in order are a flat list, which needs no lengths.
+        // Single operands that come in order are a flat list, which needs no lengths. That is most ops built in Rust.
         let is_flat = info.operand_layout == Layout::Fixed && self.operands.sizes.is_empty();
         match *values {
             [only] if is_flat && field == self.operands.items.len() => self.push_operand(only),

@@ -1,4 +1,7 @@
 //! Reading and changing a registered op by field. The generated accessors are thin calls of these.
+//!
+//! Most ops have one value for each field. The verifier and the printer ask for every field of every op, so that layout
+//! is indexed directly.
 
 use std::ops::Range;
 

@@ -15,25 +15,6 @@ use super::{Float, FloatFormat};
 
 const SHORT_PRECISION: u32 = 6;
 
-const fn powers<const N: usize>(base: u128) -> [u128; N] {
-    let mut table = [1; N];
-    let mut i = 1;
-    while i < N {
-        table[i] = table[i - 1] * base;
-        i += 1;
-    }
-    table
-}
-
-static POWERS_OF_FIVE: [u128; 56] = powers(5);
-static POWERS_OF_TEN: [u128; 39] = powers(10);
-
-/// The powers of ten that an `f64` holds exactly.
-static EXACT_POWERS_OF_TEN: [f64; 23] = [
-    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
-    1e19, 1e20, 1e21, 1e22,
-];
-
 /// `digits * 10^exponent`, where `digits` has `count` digits and does not end in zero.
 #[derive(Clone, Copy)]
 struct Decimal {
@@ -94,28 +75,22 @@ impl Decimal {
         let zeros = significand.trailing_zeros();
         let significand = significand >> zeros;
         let exponent = exponent + zeros as i32;
-        let (digits, exponent) = cut_quickly(significand, exponent, precision)
-            .unwrap_or_else(|| cut_exactly(significand, exponent, precision));
+        let (digits, exponent) = leading_digits(significand, exponent, precision);
         let excess = digit_count(digits).saturating_sub(precision);
         let mut digits = match excess {
             0 => digits,
-            _ => divide(divide(digits, POWERS_OF_TEN[excess as usize - 1]) + 5, 10),
+            _ => (digits / 10u128.pow(excess - 1) + 5) / 10,
         };
         let mut exponent = exponent + excess as i32;
-        while divide(digits, 10) * 10 == digits {
-            digits = divide(digits, 10);
+        while digits.is_multiple_of(10) {
+            digits /= 10;
             exponent += 1;
         }
         Decimal { digits, count: digit_count(digits), exponent }
     }
 
     fn to_f64(self) -> f64 {
-        let digits = self.digits as u64 as f64;
-        match EXACT_POWERS_OF_TEN.get(self.exponent.unsigned_abs() as usize) {
-            Some(power) if self.exponent < 0 => digits / power,
-            Some(power) => digits * power,
-            None => format!("{}e{}", self.digits, self.exponent).parse().unwrap_or(f64::NAN),
-        }
+        format!("{}e{}", self.digits, self.exponent).parse().unwrap_or(f64::NAN)
     }
 
     fn to_wide(self, format: FloatFormat) -> Float {
@@ -131,18 +106,9 @@ impl Decimal {
 
     /// As in `1.250000e+02`.
     fn write_padded(self, out: &mut Vec<u8>) {
-        let mut digits = self.digits as u32 * POWERS_OF_TEN[(SHORT_PRECISION - self.count) as usize] as u32;
-        let mut text = *b"0.000000e+";
-        for place in [6, 5, 4, 3, 2, 0] {
-            text[place] += (digits % 10) as u8;
-            digits /= 10;
-        }
-        if self.magnitude() < 0 {
-            text[9] = b'-';
-        }
-        out.extend_from_slice(&text);
-        let power = self.magnitude().unsigned_abs();
-        write_digits(power.into(), digit_count(power.into()).max(2), out);
+        let start = out.len();
+        let _ = write!(out, "{:0<7}e{:+03}", self.digits, self.magnitude());
+        out.insert(start + 1, b'.');
     }
 
     /// As in `125.000008` or `1.25000008E+10`. A whole number has no spelling with a point.
@@ -173,31 +139,8 @@ fn digits_to_cut(bits: u64, precision: u32) -> u32 {
     (bits.saturating_sub((u64::from(precision) * 196).div_ceil(59)) * 59 / 196) as u32
 }
 
-/// [`cut_exactly`] for the common values, where 128 bits are enough.
-fn cut_quickly(significand: u128, exponent: i32, precision: u32) -> Option<(u128, i32)> {
-    if exponent >= 0 {
-        let whole = significand.checked_mul(1u128.checked_shl(exponent as u32)?)?;
-        let cut = digits_to_cut(u64::from(whole.ilog2()) + 1, precision);
-        return Some((divide(whole, POWERS_OF_TEN[cut as usize]), cut as i32));
-    }
-    // The value is `significand * 5^places` over `10^places`.
-    let places = exponent.unsigned_abs();
-    let exact = POWERS_OF_FIVE.get(places as usize).and_then(|power| power.checked_mul(significand));
-    let bits = match exact {
-        Some(product) => u64::from(product.ilog2()) + 1,
-        None => {
-            // The length in bits by logarithms, which is sure unless it is nearly a whole number.
-            let log = (significand as f64).log2() + f64::from(places) * 5f64.log2();
-            ((log - log.round()).abs() > 1e-6).then_some(log as u64 + 1)?
-        }
-    };
-    let cut = digits_to_cut(bits, precision);
-    let scaled = POWERS_OF_FIVE.get(places.checked_sub(cut)? as usize)?.checked_mul(significand)?;
-    Some((scaled.checked_shr(cut)?, exponent + cut as i32))
-}
-
 /// The leading digits of `significand * 2^exponent`, and the power of ten of the last.
-fn cut_exactly(significand: u128, exponent: i32, precision: u32) -> (u128, i32) {
+fn leading_digits(significand: u128, exponent: i32, precision: u32) -> (u128, i32) {
     let whole = match exponent {
         0.. => BigUint::from(significand) << exponent,
         _ => BigUint::from(5u8).pow(exponent.unsigned_abs()) * significand,
@@ -212,27 +155,13 @@ fn cut_exactly(significand: u128, exponent: i32, precision: u32) -> (u128, i32) 
     (u128::try_from(digits).unwrap_or(1), exponent.min(0) + cut as i32)
 }
 
-/// Division, which is far quicker on 64 bits.
-#[inline]
-fn divide(value: u128, divisor: u128) -> u128 {
-    match (u64::try_from(value), u64::try_from(divisor)) {
-        (Ok(value), Ok(divisor)) => (value / divisor).into(),
-        _ => value / divisor,
-    }
-}
-
 fn digit_count(value: u128) -> u32 {
-    u64::try_from(value).map_or_else(|_| value.ilog10(), |value| value.checked_ilog10().unwrap_or(0)) + 1
+    value.checked_ilog10().unwrap_or(0) + 1
 }
 
-fn write_digits(mut value: u128, count: u32, out: &mut Vec<u8>) {
-    let start = out.len();
-    out.resize(start + count as usize, b'0');
-    for digit in out[start..].iter_mut().rev() {
-        let rest = divide(value, 10);
-        *digit += (value - rest * 10) as u8;
-        value = rest;
-    }
+/// Writes `value` with leading zeros, as `count` digits.
+fn write_digits(value: u128, count: u32, out: &mut Vec<u8>) {
+    let _ = write!(out, "{value:00$}", count as usize);
 }
 
 #[cfg(test)]
