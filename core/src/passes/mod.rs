@@ -16,7 +16,6 @@ pub use licm::LoopInvariantCodeMotion;
 pub use options::{OptionDef, PassOption};
 pub use pass::{DeclaredPass, Pass, PassDef};
 #[cfg(feature = "opt")]
-#[allow(unused_imports)]
 pub(crate) use pipeline::PassEvent;
 pub use pipeline::{PassReport, Pipeline};
 pub use sccp::Sccp;

@@ -53,7 +53,7 @@ pub struct PassReport<'a> {
 }
 
 /// What [`Pipeline::run_instrumented`] tells of each pass.
-#[allow(dead_code, reason = "only the opt tool reads all of them")]
+#[cfg_attr(not(feature = "opt"), allow(dead_code, reason = "only the opt tool reads all of them"))]
 pub(crate) enum PassEvent<'a> {
     Before(&'static PassDef),
     After(PassReport<'a>),

@@ -150,6 +150,6 @@ impl SelectTypes {
     }
 
     fn print(p: &mut OpPrinter<'_>, condition: Type, result: Type) {
-        p.types([condition, result].into_iter().skip(usize::from(condition == Type::I1)));
+        if condition == Type::I1 { p.ty(result) } else { p.types([condition, result]) }
     }
 }

@@ -122,6 +122,7 @@ impl PrefetchOp {
     }
 }
 
+/// Gives ops the check that they have an index for each dimension.
 macro_rules! indexed {
     ($($op:ident),*) => {$(
         impl $op {

@@ -13,8 +13,9 @@ use odessa::traits::{
 use super::{Alignment, MemRef, check_identity_layouts, check_same_space};
 use crate::shared::shapes::check_dynamic_sizes;
 
+/// Declares ops that make a buffer.
 macro_rules! allocations {
-    ($($(#[$doc:meta])* $op:ident = $name:literal, $resource:expr;)*) => {$(
+    ($($(#[$doc:meta])* $op:ident { name: $name:literal, allocates: $resource:expr })*) => {$(
         $(#[$doc])*
         #[doc = concat!("\n```mlir\n%m = memref.", $name, "(%rows) {alignment = 64} : memref<?x8xf32>\n```")]
         #[op(
@@ -40,9 +41,9 @@ macro_rules! allocations {
 
 allocations! {
     /// A new buffer on the heap, which lives until it is deallocated.
-    AllocOp = "alloc", Resource::MEMORY;
+    AllocOp { name: "alloc", allocates: Resource::MEMORY }
     /// A new buffer on the stack, which lives until control leaves the nearest automatic allocation scope.
-    AllocaOp = "alloca", Resource::STACK;
+    AllocaOp { name: "alloca", allocates: Resource::STACK }
 }
 
 impl AllocOp {

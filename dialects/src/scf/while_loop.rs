@@ -133,6 +133,7 @@ impl RegionTerminator for ConditionOp {
 
     fn may_go_to(&self, ir: &Ir, to: RegionPoint, constants: &[Option<Attribute>]) -> bool {
         let goes_on = self.adaptor_with(ir, constants).and_then(|known| known.condition()?.as_bool());
-        goes_on != Some(to == RegionPoint::Parent)
+        let leaves = to == RegionPoint::Parent;
+        goes_on.is_none_or(|goes_on| goes_on != leaves)
     }
 }
