@@ -71,6 +71,10 @@ pub struct PrintOptions {
     pub(crate) names_from_locations: bool,
     /// Whether the numbers of values go on from region to region, as in generic form.
     pub(crate) unique_numbers: bool,
+    /// Whether a comment lists the users of each value.
+    pub(crate) value_users: bool,
+    /// Whether locations are printed for people, in a form that can't be read back.
+    pub(crate) pretty_locations: bool,
     /// Whether each region is printed as `{...}`.
     pub(crate) skip_regions: bool,
 }

@@ -17,6 +17,11 @@ const RESOURCES: &str = r#""t.c"() {a = dense_resource<a> : tensor<1xi8>, b = de
 const NAMED: &str = r#"%0 = "t.a"() ({ ^a(%p: i1 loc("p q"), %q: i1): "t.br"()[^b] : () -> ()
     ^b(%r: i1 loc(fused["f":1:1, "r"])): %1:2 = "t.b"() : () -> (i1, i1) loc("x") }, { %2 = "t.b"() : () -> i1 })
     : () -> i1 loc("x")"#;
+const USED: &str = r#""t.f"() ({ ^a(%p: i1, %q: i1): %0:2 = "t.a"(%p, %p) : (i1, i1) -> (i1, i1)
+    %1 = "t.b"(%0#0) : (i1) -> i1  %2 = "t.c"(%1) : (i1) -> i1  "t.br"(%p, %0#0)[^b] : (i1, i1) -> ()
+    ^b(%r: i1): "t.end"() : () -> () }) : () -> ()"#;
+const LOCATED: &str = r#"module { "t.a"() ({ ^a(%p: i1 loc(unknown)): }) : () -> () loc(callsite("f" at "file":1:2))
+    "t.b"() : () -> () loc(callsite("g":1:1 at fused["h", "file":3:4])) } loc("file":0:0)"#;
 
 /// Flags, an input, and parts of the output in their order.
 const CASES: &[(&[&str], &str, &[&str])] = &[
@@ -41,6 +46,17 @@ const CASES: &[(&[&str], &str, &[&str])] = &[
     ),
     (&["--mlir-use-nameloc-as-prefix", "--mlir-print-op-generic"], NAMED, &["%x =", "%p_q: i1"]),
     (&["--mlir-print-unique-ssa-ids"], NAMED, &["%0 =", "%2: i1", "%3:2 =", "%1 ="]),
+    (
+        &["--mlir-print-value-users"],
+        USED,
+        &["// %arg1 is unused", "// users: (%", "(unused)", "// user: %", "// unused", "// id: %"],
+    ),
+    (
+        &["--mlir-print-debuginfo", "--mlir-pretty-debuginfo", "--mlir-print-local-scope"],
+        LOCATED,
+        &["[unknown]", "\"f\" at file:1:2", "g:1:1\n at [\"h\""],
+    ),
+    (&["--mlir-print-debuginfo", "--mlir-pretty-debuginfo"], LOCATED, &["= [unknown]", "} file:0:0"]),
     (&["--mlir-print-skip-regions"], NAMED, &["module {...}"]),
     (&["--no-implicit-module"], "\"t.a\"() : () -> ()", &["\"t.a\"() : () -> ()\n\n"]),
     (&["--no-implicit-module"], "module @m {}", &["module @m {\n}\n\n"]),

@@ -19,9 +19,14 @@ impl Printer<'_> {
     pub(crate) fn trailing_location(&mut self, location: Location) {
         if self.options.debug_info {
             self.set_deferring(true);
-            self.write(" loc(");
-            self.inner_location(location);
-            self.write(")");
+            if self.options.pretty_locations && !self.is_collecting() {
+                self.write(" ");
+                self.spell_out_location(location);
+            } else {
+                self.write(" loc(");
+                self.inner_location(location);
+                self.write(")");
+            }
             self.set_deferring(false);
         }
     }
@@ -37,9 +42,15 @@ impl Printer<'_> {
     }
 
     pub(super) fn spell_out_location(&mut self, location: Location) {
-        self.write("loc(");
+        self.write_unless_pretty("loc(");
         self.bare_location(location);
-        self.write(")");
+        self.write_unless_pretty(")");
+    }
+
+    fn write_unless_pretty(&mut self, text: &str) {
+        if !self.options.pretty_locations {
+            self.write(text);
+        }
     }
 
     fn set_deferring(&mut self, deferring: bool) {
@@ -61,6 +72,7 @@ impl Printer<'_> {
     fn bare_location(&mut self, location: Location) {
         let cx = self.cx;
         match &*location.kind(cx) {
+            LocationKind::Unknown if self.options.pretty_locations => self.write("[unknown]"),
             LocationKind::Unknown => self.write("unknown"),
             LocationKind::File(range) => self.file_range(*range),
             LocationKind::Named { name, child } => {
@@ -72,14 +84,17 @@ impl Printer<'_> {
                 }
             }
             LocationKind::CallSite { callee, caller } => {
-                self.write("callsite(");
+                self.write_unless_pretty("callsite(");
                 self.inner_location(*callee);
-                self.write(" at ");
+                // The pretty form is a stack trace, with a name and its place on each line.
+                let is_one_frame = matches!(*callee.kind(cx), LocationKind::Named { .. })
+                    && matches!(*caller.kind(cx), LocationKind::File(_));
+                self.write(if self.options.pretty_locations && !is_one_frame { "\n at " } else { " at " });
                 self.inner_location(*caller);
-                self.write(")");
+                self.write_unless_pretty(")");
             }
             LocationKind::Fused { locations, metadata } => {
-                self.write("fused");
+                self.write_unless_pretty("fused");
                 if let Some(metadata) = *metadata {
                     self.write("<");
                     self.attribute(metadata);
@@ -93,7 +108,11 @@ impl Printer<'_> {
     }
 
     fn file_range(&mut self, FileRange { file, line, column, end_line, end_column }: FileRange) {
-        self.string(file.text(self.cx));
+        if self.options.pretty_locations {
+            self.write(file.text(self.cx));
+        } else {
+            self.string(file.text(self.cx));
+        }
         self.display(format_args!(":{line}:{column}"));
         if end_line != line {
             self.display(format_args!(" to {end_line}:{end_column}"));

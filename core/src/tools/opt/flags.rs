@@ -203,6 +203,16 @@ pub(super) const YIELDING_FLAGS: &[Flag] = &[
         action: Action::Switch(|options| &mut options.print.unique_numbers),
     },
     Flag {
+        name: "mlir-print-value-users",
+        help: "List the users of each value in a comment",
+        action: Action::Switch(|options| &mut options.print.value_users),
+    },
+    Flag {
+        name: "mlir-pretty-debuginfo",
+        help: "Print locations in a short form, which can't be read back",
+        action: Action::Switch(|options| &mut options.print.pretty_locations),
+    },
+    Flag {
         name: "mlir-print-skip-regions",
         help: "Print `{...}` for each region",
         action: Action::Switch(|options| &mut options.print.skip_regions),

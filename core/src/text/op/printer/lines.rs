@@ -70,12 +70,20 @@ impl OpPrinter<'_> {
     #[inline]
     fn line(&mut self, line: Line) {
         match line {
-            Line::Label(block) => self.block_label(block),
+            Line::Label(block) => {
+                self.block_label(block);
+                if self.options.value_users {
+                    self.argument_users(block);
+                }
+            }
             Line::Op(op) if self.alias_users.as_ref().is_some_and(|users| !users.contains(op)) => {}
             Line::Op(op) => {
                 self.indent += 2;
                 self.pad();
                 self.operation(op);
+                if self.options.value_users {
+                    self.result_users(op);
+                }
                 self.write("\n");
                 self.indent -= 2;
             }

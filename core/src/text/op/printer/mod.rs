@@ -9,6 +9,7 @@ mod namer;
 mod numbering;
 mod operation;
 mod regions;
+mod users;
 
 pub use namer::Names;
 pub use regions::RegionStyle;

@@ -63,7 +63,7 @@ pub(super) fn number(root: Op, ir: &Ir, generic: bool, options: &PrintOptions) -
     let mut namer = Namer {
         ir,
         generic,
-        names_from_locations: options.names_from_locations,
+        options,
         numbering: Numbering::new(root, ir),
         next: Counters::default(),
         hints: Names::default(),
@@ -90,7 +90,7 @@ pub(super) fn number(root: Op, ir: &Ir, generic: bool, options: &PrintOptions) -
 struct Namer<'a> {
     ir: &'a Ir,
     generic: bool,
-    names_from_locations: bool,
+    options: &'a PrintOptions,
     numbering: Numbering,
     next: Counters,
     /// What the op that was asked last suggests.
@@ -131,6 +131,10 @@ impl Namer<'_> {
             }
             for op in block.ops(ir) {
                 self.op(op, nested);
+                if self.options.value_users && op.results(ir).is_empty() {
+                    let id = self.next_number();
+                    self.numbering.set_op(op, id);
+                }
             }
         }
     }
@@ -191,7 +195,7 @@ impl Namer<'_> {
     /// The name that the location of `value` gives it, if names are taken from locations.
     #[inline]
     fn located_name(&mut self, value: Value) -> Option<Spelling> {
-        if !self.names_from_locations {
+        if !self.options.names_from_locations {
             return None;
         }
         let name = first_name_in(value.location(self.ir), self.ir)?;

@@ -34,6 +34,8 @@ pub(super) struct Member {
 pub(super) struct Numbering {
     values: Table<Spelling>,
     blocks: Table<Option<u32>>,
+    /// The ops without results, if comments have to name them.
+    ops: FxHashMap<Op, Spelling>,
     members: Vec<Member>,
     /// All names, one after another.
     pub(super) text: Vec<u8>,
@@ -48,6 +50,7 @@ impl Numbering {
         Numbering {
             values: Table::new(if is_small_part { 0 } else { ir.value_count() }),
             blocks: Table::new(if is_small_part { 0 } else { ir.block_count() }),
+            ops: FxHashMap::default(),
             members: Vec::new(),
             text: Vec::new(),
             ends: Vec::new(),
@@ -66,6 +69,10 @@ impl Numbering {
     pub(super) fn name(&self, index: u32) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         &self.text[start..self.ends[index as usize]]
+    }
+
+    pub(super) fn op(&self, op: Op) -> Spelling {
+        self.ops.get(&op).copied().unwrap_or_default()
     }
 
     pub(super) fn block(&self, block: Block) -> Option<u32> {
@@ -87,6 +94,10 @@ impl Numbering {
             self.set(value, Spelling::Member(self.members.len() as u32));
             self.members.push(Member { group, position, size: values.len() as u32 });
         }
+    }
+
+    pub(super) fn set_op(&mut self, op: Op, spelling: Spelling) {
+        self.ops.insert(op, spelling);
     }
 
     pub(super) fn set_block(&mut self, block: Block, number: u32) {

@@ -76,6 +76,9 @@ impl OpPrinter<'_> {
         {
             self.block_label(entry);
         }
+        if self.options.value_users {
+            self.argument_users(entry);
+        }
         self.lines(entry, entry.last_op(ir).filter(|&last| !style.terminator && self.is_implied(last)));
     }
 
