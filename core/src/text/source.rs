@@ -9,8 +9,6 @@ use crate::ir::{Context, Location, Name, Result};
 use crate::{error, message};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
-/// Over more bytes than this, counting lines is quicker than visiting each.
-const MAX_STEPPED_BYTES: usize = 256;
 
 /// A text to parse, and the file name that its locations get.
 #[derive(Clone, Debug)]
@@ -129,12 +127,6 @@ impl Line {
     /// The line that holds `offset`, which is in the text or at its end.
     #[inline]
     pub fn moved_to(mut self, source: &Source, offset: usize) -> Line {
-        if offset > self.end + MAX_STEPPED_BYTES {
-            let skipped = &source.text.as_bytes()[self.end..offset];
-            let number = self.number.wrapping_add(memchr::memchr_iter(b'\n', skipped).count() as u32);
-            let last = memchr::memrchr(b'\n', skipped).unwrap_or_default();
-            return Line::starting_at(source, number, self.end + last + 1);
-        }
         while offset > self.end {
             self = Line::starting_at(source, self.number.wrapping_add(1), self.end + 1);
         }

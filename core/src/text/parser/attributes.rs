@@ -10,9 +10,6 @@ use crate::ir::{
 use crate::message;
 use crate::text::lexer::{self, TokenKind};
 
-/// Up to this many keys, looking through them all is quicker than hashing.
-const FEW_KEYS: usize = 16;
-
 /// Attributes.
 impl Parser<'_> {
     /// Reads an attribute.
@@ -38,13 +35,11 @@ impl Parser<'_> {
     /// Reads `{name = value, flag}`, and gives the entries as they were written.
     pub fn attr_dict(&mut self) -> Result<Vec<NamedAttr>> {
         let mut entries = Vec::new();
-        let mut many_keys = FxHashSet::default();
+        let mut keys = FxHashSet::default();
         self.delimited("{", "}", |p| {
             let position = p.position();
             let name = p.dictionary_key()?;
-            let repeated = entries.iter().take(FEW_KEYS).any(|entry: &NamedAttr| entry.name == name)
-                || entries.len() >= FEW_KEYS && !many_keys.insert(name);
-            if repeated {
+            if !keys.insert(name) {
                 return Err(p.error_at(position, message!("the key '{name}' is in the dictionary twice")));
             }
             let value = if p.eat_kind(TokenKind::Equal) { p.attribute()? } else { Attribute::UNIT };

@@ -223,19 +223,13 @@ impl<'a> Parser<'a> {
 /// Tokens.
 impl<'a> Parser<'a> {
     /// Whether the next token is this punctuation or keyword.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn peek(&self, spelling: &str) -> bool {
-        let text = self.text.as_bytes();
-        let Token { start, end, .. } = self.token;
-        match spelling.as_bytes() {
-            // Most are one byte, which is not worth a call of `memcmp`.
-            [byte] => end - start == 1 && text.get(start) == Some(byte),
-            bytes => end - start == bytes.len() && text.get(start..end) == Some(bytes),
-        }
+        self.text.as_bytes().get(self.token.start..self.token.end) == Some(spelling.as_bytes())
     }
 
     /// Reads this punctuation or keyword, if it is next.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn eat(&mut self, spelling: &str) -> bool {
         let found = self.peek(spelling);
         if found {
@@ -245,7 +239,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads this punctuation or keyword.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn expect(&mut self, spelling: &str) -> Result {
         if self.eat(spelling) { Ok(()) } else { Err(self.missing(spelling)) }
     }
@@ -327,7 +321,7 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn close_list(&mut self, close: &str) -> Result {
         if self.eat(close) { Ok(()) } else { Err(self.unclosed(close)) }
     }
@@ -363,13 +357,13 @@ impl<'a> Parser<'a> {
         &self.text[token.start..token.end]
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn advance(&mut self) {
         self.resume_at(self.token.end);
     }
 
     /// Goes on from `offset`, which need not be between two tokens.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn resume_at(&mut self, offset: usize) {
         self.previous_end = offset;
         self.token.move_to(self.text.as_bytes(), offset);
@@ -392,7 +386,7 @@ impl<'a> Parser<'a> {
         self.token.kind == kind
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn eat_kind(&mut self, kind: TokenKind) -> bool {
         let found = self.at(kind);
         if found {
@@ -413,7 +407,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a token of this kind, if one is next, and gives its text.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn take(&mut self, kind: TokenKind) -> Option<&'a str> {
         let token = self.token;
         self.eat_kind(kind).then(|| self.spelling_of(token))

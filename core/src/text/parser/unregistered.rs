@@ -124,15 +124,16 @@ impl<'a> Parser<'a> {
 /// Where the lines start that look like `#name = …` or `!name = …`, by name.
 fn definition_starts(text: &str) -> FxHashMap<&str, usize> {
     let mut starts = FxHashMap::default();
-    let mut line_start = 0;
-    for line in text.split_inclusive('\n') {
-        if line.trim_start().starts_with(['#', '!']) {
-            let name = lexer::token_at(text.as_bytes(), line_start);
-            if text[name.end..].trim_start().starts_with('=') {
-                starts.entry(&text[name.start..name.end]).or_insert(name.start);
-            }
+    let bytes = text.as_bytes();
+    for sigil in memchr::memchr2_iter(b'#', b'!', bytes) {
+        let before = bytes[..sigil].iter().rfind(|&&byte| byte != b' ' && byte != b'\t');
+        if before.is_some_and(|&byte| byte != b'\n') {
+            continue;
         }
-        line_start += line.len();
+        let name = lexer::token_at(bytes, sigil);
+        if bytes[name.end..].trim_ascii_start().starts_with(b"=") {
+            starts.entry(&text[sigil..name.end]).or_insert(sigil);
+        }
     }
     starts
 }

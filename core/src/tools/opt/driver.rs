@@ -30,18 +30,9 @@ impl From<io::Error> for Stop {
     }
 }
 
-/// What becomes of the IR at the end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cleanup {
-    Free,
-    /// The process is about to end, which frees memory more quickly.
-    LeaveToSystem,
-}
-
 pub(super) struct Driver<'a> {
     options: &'a Options,
     errors: &'a mut dyn Write,
-    cleanup: Cleanup,
     pipeline: Pipeline,
     timing: Timing,
     /// What `--verify-diagnostics=overwrite` has found to change so far.
@@ -50,11 +41,10 @@ pub(super) struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(options: &'a Options, errors: &'a mut dyn Write, cleanup: Cleanup) -> Driver<'a> {
+    pub fn new(options: &'a Options, errors: &'a mut dyn Write) -> Driver<'a> {
         Driver {
             options,
             errors,
-            cleanup,
             pipeline: Pipeline::new(),
             timing: Timing::start(),
             revision: Revision::default(),
@@ -162,8 +152,6 @@ impl<'a> Driver<'a> {
 
     fn process_parts(&mut self, parts: Vec<Source>, output: &mut Output<'_>) -> Result<(), Stop> {
         let marker = self.options.output_split_marker.as_deref().unwrap_or(DEFAULT_SPLIT_MARKER);
-        // The parts' IR must not pile up.
-        self.cleanup = Cleanup::Free;
         for (index, part) in parts.into_iter().enumerate() {
             if index > 0 {
                 writeln!(output, "{marker}")?;
@@ -198,9 +186,6 @@ impl<'a> Driver<'a> {
                 &PrintOptions { external_resources, assume_verified, ..self.options.print.clone() },
                 output,
             )?;
-        }
-        if self.cleanup == Cleanup::LeaveToSystem {
-            std::mem::forget(ir);
         }
         Ok(())
     }

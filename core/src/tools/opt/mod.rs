@@ -18,7 +18,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use args::Options;
-use driver::{Cleanup, Driver, Stop};
+use driver::{Driver, Stop};
 
 /// How a run of the tool ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub fn opt_main() -> ExitCode {
     let path = args.next().unwrap_or_default();
     let program = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
     let streams = Streams { input: &mut io::stdin(), output: &mut io::stdout(), errors: &mut io::stderr() };
-    run(&program, args, streams, Cleanup::LeaveToSystem).into()
+    run(&program, args, streams).into()
 }
 
 /// Runs the tool inside this process, on the arguments that follow the program's name.
@@ -68,7 +68,7 @@ pub fn opt_main() -> ExitCode {
 /// assert!(output.starts_with(b"\"builtin.module\"()"));
 /// ```
 pub fn run_opt(args: impl IntoIterator<Item: Into<OsString>>, streams: Streams<'_>) -> Exit {
-    run("opt", args.into_iter().map(Into::into), streams, Cleanup::Free)
+    run("opt", args.into_iter().map(Into::into), streams)
 }
 
 /// The complaint about the first of `args` that is neither an option nor a pass, if there is one.
@@ -80,13 +80,13 @@ pub(super) fn unknown_option(args: &[String]) -> Option<String> {
     }
 }
 
-fn run(program: &str, args: impl Iterator<Item = OsString>, streams: Streams<'_>, cleanup: Cleanup) -> Exit {
+fn run(program: &str, args: impl Iterator<Item = OsString>, streams: Streams<'_>) -> Exit {
     let Streams { input, output, errors } = streams;
     let options = match Options::parse(args) {
         Ok(options) => options,
         Err(problem) => return usage_error(program, &format!("error: {problem}"), errors),
     };
-    let mut driver = Driver::new(&options, errors, cleanup);
+    let mut driver = Driver::new(&options, errors);
     match driver.run(program, input, output) {
         Ok(()) => {}
         Err(Stop::Usage(problem)) => return usage_error(program, &problem.to_string(), errors),

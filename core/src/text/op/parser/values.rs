@@ -34,7 +34,7 @@ pub(super) struct ValueGroup {
 
 impl<'a> OpParser<'a> {
     /// Reads `%name` or `%name#1`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn operand(&mut self) -> Result<UnresolvedOperand> {
         let name = self.value_name()?;
         let number = if self.at(TokenKind::Hash) { self.result_number()? } else { 0 };
@@ -150,7 +150,7 @@ impl<'a> OpParser<'a> {
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(super) fn value_name(&mut self) -> Result<UnresolvedOperand> {
         let Token { start, end, .. } = self.token;
         if self.eat_kind(TokenKind::Percent) {
@@ -160,7 +160,7 @@ impl<'a> OpParser<'a> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn key_of(&self, operand: UnresolvedOperand) -> Key {
         Key::new(self.text, operand.start, operand.len)
     }

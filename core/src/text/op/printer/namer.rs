@@ -69,7 +69,6 @@ pub(super) fn number(root: Op, ir: &Ir, generic: bool, options: &PrintOptions) -
         hints: Names::default(),
         taken: HashTable::new(),
         in_scope: Vec::new(),
-        hints_like_arguments: false,
     };
     let mut nested = Vec::new();
     namer.op(root, &mut nested);
@@ -98,8 +97,6 @@ struct Namer<'a> {
     /// The names of the enclosing regions, as a set and as a stack of their indices.
     taken: HashTable<u32>,
     in_scope: Vec<u32>,
-    /// Whether some hint was `arg` and a number; until then such names need no look-up.
-    hints_like_arguments: bool,
 }
 
 impl Namer<'_> {
@@ -211,12 +208,9 @@ impl Namer<'_> {
     }
 
     fn argument_name(&mut self) -> Spelling {
-        let number = self.next.argument;
-        if !self.hints_like_arguments {
-            return Spelling::Argument(number);
-        }
         let start = self.numbering.text.len();
-        self.numbering.text.extend_from_slice(format!("arg{number}").as_bytes());
+        // Writing to a `Vec` can't fail.
+        let _ = write!(self.numbering.text, "arg{}", self.next.argument);
         self.claim(start)
     }
 
@@ -236,7 +230,6 @@ impl Namer<'_> {
                 _ => text.extend_from_slice(format!("{byte:X}").as_bytes()),
             }
         }
-        self.hints_like_arguments |= argument_number(&text[start..]).is_some();
         self.claim(start)
     }
 
@@ -257,11 +250,7 @@ impl Namer<'_> {
     }
 
     fn is_taken(&self, name: &[u8]) -> bool {
-        argument_number(name).is_some_and(|number| number < self.next.argument)
-            || self
-                .taken
-                .find(FxBuildHasher.hash_one(name), |&index| self.numbering.name(index) == name)
-                .is_some()
+        self.taken.find(FxBuildHasher.hash_one(name), |&index| self.numbering.name(index) == name).is_some()
     }
 
     fn leave_scopes(&mut self, outer_names: usize) {
@@ -272,10 +261,6 @@ impl Namer<'_> {
             }
         }
     }
-}
-
-fn argument_number(name: &[u8]) -> Option<u32> {
-    std::str::from_utf8(name.strip_prefix(b"arg")?).ok()?.parse().ok()
 }
 
 /// The name of the first named location within `location`, outer ones first.

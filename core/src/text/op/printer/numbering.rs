@@ -15,8 +15,6 @@ pub(super) enum Spelling {
     Unknown,
     /// `%7`
     Number(u32),
-    /// `%arg7`
-    Argument(u32),
     /// An index into the names.
     Named(u32),
     /// An index into the members of groups.
