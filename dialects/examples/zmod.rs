@@ -83,7 +83,8 @@ impl PowOp {
 /// Halves the exponent by squaring the base, until the fold takes over.
 #[pattern]
 fn square_and_multiply(op: PowOp, rw: &mut Rewriter) -> Rewrite {
-    let (base, exponent) = (op.base(rw), op.exponent(rw));
+    let base = op.base(rw);
+    let exponent = op.exponent(rw);
     require(exponent > 1)?;
     let square = rw.value(MulOp::build(base, base))?;
     let even = rw.value(PowOp::build(square, exponent / 2))?;

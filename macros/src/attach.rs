@@ -6,14 +6,18 @@ use syn::{ImplItem, ImplItemFn, ItemImpl, Path, Type};
 
 use crate::chain::{self, Form, Payload, Subject};
 use crate::errors::Errors;
-use crate::options::Options;
+use crate::options::{Reader, options};
 use crate::syntax::{source_place, spelling};
 use crate::traits::methods::with_plain_arguments;
 
+options! {
+    struct AttachOptions {}
+}
+
 pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<TokenStream> {
-    let mut options = Options::new("attach", arguments, errors);
-    let rt = options.runtime();
-    options.finish();
+    let mut reader = Reader::new("attach", arguments, errors);
+    let rt = reader.runtime();
+    let AttachOptions {} = reader.finish();
     let Ok(ItemImpl { attrs, generics, trait_: Some((interface, _)), self_ty: op, items, .. }) =
         syn::parse2(item)
     else {
@@ -39,8 +43,10 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
 
 /// The end of the chain, which knows what kind of trait is attached.
 pub fn finish(payload: &Payload, errors: &mut Errors) -> syn::Result<TokenStream> {
-    let (rt, place, interface, op) =
-        (payload.tokens()?, payload.tokens()?, payload.list::<Path>()?, payload.list::<Type>()?);
+    let rt = payload.tokens()?;
+    let place = payload.tokens()?;
+    let interface = payload.list::<Path>()?;
+    let op = payload.list::<Type>()?;
     let methods = syn::parse::Parser::parse2(parse_methods, payload.tokens()?)?;
     let entries = payload.entries(interface)?;
     let ([entry], [op]) = (&entries[..], &op[..]) else {

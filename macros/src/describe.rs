@@ -29,7 +29,9 @@ impl Page<'_> {
     pub fn attribute(&self, rt: &TokenStream) -> TokenStream {
         let (Some(dialect), Some(name)) = (self.dialect, self.name) else { return TokenStream::new() };
         let syntax = self.format.map(|source| format!("Syntax: ``` {} ```\n\n", source.one_line()));
-        let (sigil, body, traits) = (self.sigil, syntax.unwrap_or_default() + &self.table, self.traits);
+        let sigil = self.sigil;
+        let body = syntax.unwrap_or_default() + &self.table;
+        let traits = self.traits;
         let links: Vec<_> = [dialect].into_iter().chain(traits).cloned().collect();
         let chain = chain::run_in_place(rt, &links, "finish_page", quote!(#sigil #name #body [#(#links),*]));
         quote!(#[cfg_attr(doc, doc = #chain)])
@@ -45,7 +47,9 @@ pub fn table<const N: usize>(head: [&str; N], rows: impl Iterator<Item = [String
 /// The end of the chain, which gives the page as a string.
 pub fn finish(payload: &Payload, _: &mut Errors) -> syn::Result<TokenStream> {
     let text = || payload.next::<LitStr>().map(|text| text.value());
-    let (sigil, name, body) = (text()?, text()?, text()?);
+    let sigil = text()?;
+    let name = text()?;
+    let body = text()?;
     let entries = payload.entries(payload.list()?)?;
     let (dialect, traits) = entries.split_first().ok_or_else(|| payload.0.error("expected a dialect"))?;
     let dialect = dialect.own().map_or("", |dialect| &dialect.name);

@@ -1,4 +1,4 @@
-//! `#[dialect]`.
+//! `#[dialect]`: a unit struct, its `DialectDef`, and a link that tells its name to the docs of its definitions.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -7,25 +7,35 @@ use syn::{LitStr, Path};
 use crate::chain::{self, Fact, Form, Subject};
 use crate::errors::Errors;
 use crate::item::Struct;
-use crate::options::Options;
+use crate::options::{Flag, Reader, options};
 use crate::syntax::{doc_text, is_bare_id, source_place};
+
+options! {
+    struct DialectOptions {
+        name: LitStr,
+        depends: Vec<Path>,
+        traits: Vec<Path>,
+        allow_unknown_ops: Flag,
+    }
+}
 
 pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<TokenStream> {
     let mut item = Struct::parse("dialect", item, errors)?;
     item.reject_generics("dialect", errors);
     item.reject_fields("dialect", errors);
 
-    let mut options = Options::new("dialect", arguments, errors);
-    let ir_name: Option<LitStr> = options.require("name", "\"my_dialect\"");
-    let depends: Vec<Path> = options.take("depends").unwrap_or_default();
-    let traits: Vec<Path> = options.take("traits").unwrap_or_default();
-    let allows_unknown_ops = options.flag("allow_unknown_ops").is_some();
-    let rt = options.runtime();
-    options.finish();
-    let ir_name = ir_name.and_then(|name| check_name(&name, errors)).unwrap_or_default();
+    let mut reader = Reader::new("dialect", arguments, errors);
+    reader.require("name", "\"my_dialect\"");
+    let rt = reader.runtime();
+    let options: DialectOptions = reader.finish();
+    let ir_name = options.name.value.and_then(|name| check_name(&name, errors)).unwrap_or_default();
+    let depends = options.depends.value.unwrap_or_default();
+    let traits = options.traits.value.unwrap_or_default();
+    let allows_unknown_ops = options.allow_unknown_ops.is_set();
 
     let Struct { attrs, vis, name, .. } = &item;
-    let (doc, place) = (doc_text(attrs), source_place(&rt));
+    let doc = doc_text(attrs);
+    let place = source_place(&rt);
     let table = chain::run_for_table(&rt, Subject::Dialect, name, &traits);
     let id = chain::unique_id(name);
     let fact = Fact { id, name: ir_name.clone(), form: Form::Dialect, ..Fact::default() };
@@ -35,7 +45,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         #vis struct #name;
         #link
         const _: () = {
-            static DEF: #rt::DialectDef = {
+            static __DEF: #rt::DialectDef = {
                 let mut def = #rt::DialectDef::named(#ir_name);
                 def.doc = #doc;
                 def.place = #place;
@@ -45,11 +55,12 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
                 def.instance = &#name;
                 def
             };
-            #rt::submit!(#rt::Registration::Dialect(&DEF));
+            #rt::submit!(#rt::Registration::Dialect(&__DEF));
             impl #rt::Dialect for #name {
+                const __NAME: &'static str = #ir_name;
                 #[inline]
                 fn def() -> &'static #rt::DialectDef {
-                    &DEF
+                    &__DEF
                 }
             }
         };

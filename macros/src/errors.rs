@@ -3,9 +3,7 @@
 use std::fmt::Display;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
-
-use crate::syntax::const_assert;
+use quote::{ToTokens, quote, quote_spanned};
 
 /// The mistakes found so far.
 #[derive(Default)]
@@ -33,6 +31,10 @@ impl Errors {
         result.map_err(|error| self.0.push(error.into_compile_error())).ok()
     }
 
+    pub fn extend(&mut self, mistakes: impl IntoIterator<Item = syn::Error>) {
+        self.0.extend(mistakes.into_iter().map(syn::Error::into_compile_error));
+    }
+
     /// How many mistakes there are. Comparing two counts tells whether a step found any.
     pub fn count(&self) -> usize {
         self.0.len()
@@ -47,6 +49,12 @@ impl Errors {
     pub fn into_tokens(self) -> TokenStream {
         self.0.into_iter().collect()
     }
+}
+
+/// A check on constants that fails the build with `message` at `span`.
+pub fn const_assert(span: Span, condition: &TokenStream, message: &str) -> TokenStream {
+    let message = message.replace('{', "{{").replace('}', "}}");
+    quote_spanned!(span=> const _: () = ::core::assert!(#condition, #message);)
 }
 
 /// The candidate that `word` is most likely a misspelling of.

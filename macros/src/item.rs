@@ -79,9 +79,11 @@ impl Struct {
     /// `dialect` and `fields`, or their imports would count as unused.
     pub fn stand_in(&self, dialect: Option<&Path>, fields: &[&Type], errors: &mut Errors) -> TokenStream {
         let Self { vis, name, generics, .. } = self;
-        let (broken, error) = (format_ident!("__Broken{name}"), errors.pop());
+        let broken = format_ident!("__Broken{name}");
+        let error = errors.pop();
         let types = generics.type_params().map(|param| &param.ident);
-        let (dialect, (_, arguments, _)) = (dialect.iter(), generics.split_for_impl());
+        let dialect = dialect.iter();
+        let (_, arguments, _) = generics.split_for_impl();
         quote! {
             #[doc(hidden)]
             #vis struct #broken<T, const ERROR: usize>(T);

@@ -22,6 +22,7 @@ mod pass;
 mod pattern;
 mod syntax;
 mod traits;
+mod warning;
 
 use proc_macro::TokenStream;
 use proc_macro2::TokenStream as Tokens;
@@ -30,6 +31,7 @@ use syn::parse::{ParseStream, Parser};
 use chain::Payload;
 use data::Kind;
 use errors::Errors;
+use syntax::keep_precedence;
 use traits::Macro;
 
 /// Declares a dialect on a unit struct. `docs/macros.md` lists the options.
@@ -140,7 +142,7 @@ chain_ends! {
 #[doc(hidden)]
 #[proc_macro]
 pub fn __message(input: TokenStream) -> TokenStream {
-    message::expand(input.into()).into()
+    message::expand(keep_precedence(input.into())).into()
 }
 
 /// Expands an attribute. An item that it can't use at all stays as it is.
@@ -150,7 +152,8 @@ fn attribute(
     item: Tokens,
 ) -> Tokens {
     let mut errors = Errors::default();
-    let expansion = expand(arguments, item.clone(), &mut errors);
+    let item = keep_precedence(item);
+    let expansion = expand(keep_precedence(arguments), item.clone(), &mut errors);
     if let Some(expansion) = &expansion {
         dump_if_asked(&item, expansion);
     }

@@ -84,7 +84,8 @@ impl Random {
 
     /// Drops, repeats, swaps or overwrites one of `items`.
     fn disturb<T: Clone>(&mut self, items: &mut Vec<T>) {
-        let (one, other) = (self.below(items.len()), self.below(items.len()));
+        let one = self.below(items.len());
+        let other = self.below(items.len());
         match self.below(4) {
             0 => drop(items.remove(one)),
             1 => items.insert(one, items[other].clone()),

@@ -1,4 +1,4 @@
-//! `#[pass]`.
+//! `#[pass]`: a struct whose fields are options that text can set, and the `PassDef` that makes it a flag of the tool.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -6,8 +6,22 @@ use syn::{Expr, Field, LitStr, Path};
 
 use crate::errors::Errors;
 use crate::item::Struct;
-use crate::options::Options;
+use crate::options::{Reader, options};
 use crate::syntax::{doc_text, option_tokens, place_of, plain_name, source_place, spelling};
+
+options! {
+    struct PassOptions {
+        name: LitStr,
+        on: Path,
+    }
+}
+
+options! {
+    /// Those of `#[option(..)]`.
+    struct FieldOptions {
+        default: Expr,
+    }
+}
 
 /// A field of the pass.
 struct PassOption {
@@ -19,15 +33,15 @@ struct PassOption {
 pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<TokenStream> {
     let mut item = Struct::parse("pass", item, errors)?;
     item.reject_generics("pass", errors);
-    let mut options = Options::new("pass", arguments, errors);
-    let flag: Option<LitStr> = options.require("name", "\"my-pass\"");
-    let anchor: Option<Path> = options.take("on");
-    let rt = options.runtime();
-    options.finish();
+    let mut reader = Reader::new("pass", arguments, errors);
+    reader.require("name", "\"my-pass\"");
+    let rt = reader.runtime();
+    let PassOptions { name: flag, on: anchor } = reader.finish();
     if item.is_broken {
         return None;
     }
-    let flag = flag.inspect(|flag| check_name(flag, errors)).map(|flag| flag.value()).unwrap_or_default();
+    let flag =
+        flag.value.inspect(|flag| check_name(flag, errors)).map(|flag| flag.value()).unwrap_or_default();
 
     let Struct { attrs, vis, name, fields, .. } = item;
     let options: Vec<_> = fields.into_iter().map(|field| PassOption::new(field, errors)).collect();
@@ -35,24 +49,25 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let body = if options.is_empty() { quote!(;) } else { quote!({ #(#fields),* }) };
     let defaults = options.iter().map(PassOption::initializer);
     let table = options.iter().map(|option| option.definition(&name, &rt));
-    let anchor = option_tokens(anchor.map(|op| quote!(<#op as #rt::OpKind>::def)));
-    let (doc, place) = (doc_text(&attrs), source_place(&rt));
+    let anchor = option_tokens(anchor.value.map(|op| quote!(<#op as #rt::OpKind>::def)));
+    let doc = doc_text(&attrs);
+    let place = source_place(&rt);
     let make = quote_spanned!(name.span()=> make_pass::<#name>);
     Some(quote! {
         #(#attrs)*
         #vis struct #name #body
         const _: () = {
-            static DEF: #rt::PassDef = #rt::PassDef {
+            static __DEF: #rt::PassDef = #rt::PassDef {
                 name: #flag,
                 doc: #doc,
                 anchor: #anchor,
                 options: &[#(#table),*],
                 make: #rt::#make,
             };
-            #rt::submit!(#rt::Registration::Named(#rt::Named { kind: "passes", name: #flag, place: #place, def: &DEF }));
+            #rt::submit!(#rt::Registration::Named(#rt::Named { kind: "passes", name: #flag, place: #place, def: &__DEF }));
             impl #rt::DeclaredPass for #name {
                 fn def(&self) -> &'static #rt::PassDef {
-                    &DEF
+                    &__DEF
                 }
             }
             #[automatically_derived]
@@ -77,10 +92,8 @@ fn check_name(name: &LitStr, errors: &mut Errors) {
 
 impl PassOption {
     fn new((name, mut field): (Ident, Field), errors: &mut Errors) -> Self {
-        let mut options = Options::of_helper("option", &mut field.attrs, errors);
-        let default = options.take("default");
-        options.finish();
-        Self { name, field, default }
+        let options: FieldOptions = Reader::of_helper("option", &mut field.attrs, errors).finish();
+        Self { name, field, default: options.default.value }
     }
 
     fn initializer(&self) -> TokenStream {
@@ -92,8 +105,10 @@ impl PassOption {
     }
 
     fn definition(&self, pass: &Ident, rt: &TokenStream) -> TokenStream {
-        let (name, ty) = (&self.name, &self.field.ty);
-        let (flag, doc) = (plain_name(name).replace('_', "-"), doc_text(&self.field.attrs));
+        let name = &self.name;
+        let ty = &self.field.ty;
+        let flag = plain_name(name).replace('_', "-");
+        let doc = doc_text(&self.field.attrs);
         let default = option_tokens(self.default.as_ref().map(spelling));
         quote! {
             #rt::OptionDef::new::<#ty>(#flag, #doc, #default, |pass, text| {

@@ -1,12 +1,19 @@
-//! `#[pattern]`.
+//! `#[pattern]`: leaves a function as it is, and registers it under the sets that it belongs to.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, FnArg, ItemFn, Path, ReturnType, Signature, Type};
 
 use crate::errors::Errors;
-use crate::options::{OptionValue, Options};
+use crate::options::{OptionValue, Reader, options};
 use crate::syntax::{place_of, plain_name, source_place};
+
+options! {
+    struct PatternOptions {
+        set: Sets,
+        benefit: Expr,
+    }
+}
 
 /// `Name`, or `[A, B]`.
 struct Sets(Vec<Path>);
@@ -24,21 +31,20 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         errors.at_attribute("`#[pattern]` goes on a function");
         return None;
     };
-    let mut options = Options::new("pattern", arguments, errors);
-    let sets: Option<Sets> = options.take("set");
-    let benefit: Option<Expr> = options.take("benefit");
-    let rt = options.runtime();
-    options.finish();
+    let mut reader = Reader::new("pattern", arguments, errors);
+    let rt = reader.runtime();
+    let options: PatternOptions = reader.finish();
     let Some(root) = root_type(&function.sig, errors) else {
         return Some(quote!(#[allow(dead_code)] #function));
     };
 
-    let sets = match sets {
+    let sets = match options.set.value {
         Some(Sets(sets)) => sets.iter().map(Path::to_token_stream).collect(),
         None => vec![quote!(#rt::Canonicalize)],
     };
-    let benefit = benefit.iter();
-    let (name, place) = (&function.sig.ident, source_place(&rt));
+    let benefit = options.benefit.value.iter();
+    let name = &function.sig.ident;
+    let place = source_place(&rt);
     let text = plain_name(name);
     let make = match function.sig.inputs.len() {
         2 => quote_spanned!(place_of(root)=> new::<#root>(#text, #name)),

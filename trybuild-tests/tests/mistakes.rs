@@ -1,4 +1,5 @@
 //! Each mistake in a definition gives the error in the `.stderr` file beside it.
+//! The cases in `warnings` deny what is otherwise a warning.
 //!
 //! After a change of wording, run this with `TRYBUILD=overwrite`, and read the difference.
 

@@ -141,3 +141,57 @@ fn a_default_that_breaks_its_constraint() {
         "{errors:?}"
     );
 }
+
+#[test]
+fn an_attachment_that_excludes_a_trait_or_is_excluded_by_one() {
+    #[dialect(name = "excluding")]
+    struct Excluding;
+    #[interface]
+    trait Plain {}
+    #[op_trait(excludes = [Plain])]
+    struct Lazy;
+    #[interface(excludes = [Lazy])]
+    trait Eager {}
+    #[interface(excludes = [Eager])]
+    trait Patient {}
+    #[op(dialect = Excluding, name = "x", traits = [Lazy])] // op
+    struct ExcludingOp;
+    #[attach] // eager
+    impl Eager for ExcludingOp {}
+    #[attach] // plain
+    impl Plain for ExcludingOp {}
+    #[attach] // patient
+    impl Patient for ExcludingOp {}
+
+    let expected = [("Eager", "eager", "Lazy"), ("Plain", "plain", "Lazy"), ("Patient", "patient", "Eager")].map(
+        |(attached, place, other)| {
+            format!(
+                "{attached} is attached at <{place}> to 'excluding.x' at <op>, which has {other}; the two exclude each other"
+            )
+        },
+    );
+    assert_eq!(errors(&[Excluding::def()]), expected);
+}
+
+#[test]
+fn an_attachment_whose_counts_do_not_fit() {
+    #[dialect(name = "counted")]
+    struct Counted;
+    #[interface(operands = 2, results = 1, regions = 0..=1)]
+    trait Arithmetic {}
+    #[op(dialect = Counted, name = "x")] // op
+    struct CountedOp {
+        inputs: Vec<Operand>,
+    }
+    #[attach] // attached
+    impl Arithmetic for CountedOp {}
+
+    let start = "Arithmetic is attached at <attached> and needs an op with";
+    assert_eq!(
+        errors(&[Counted::def()]),
+        [
+            format!("{start} 2 operands, but 'counted.x' at <op> has any number of operands"),
+            format!("{start} 1 result, but 'counted.x' at <op> has 0 results"),
+        ]
+    );
+}

@@ -8,23 +8,14 @@ use crate::ir::{
     AffineMap, AffineMapAttr, ArrayAttr, AttrConstraint, AttrKind, AttrSyntax, Attribute, Context, Count,
     DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, DictionaryAttr, Float, FloatAttr,
     Int, IntegerAttr, IntegerSet, IntegerSetAttr, Location, LocationAttr, Name, Outline, Result, Signedness,
-    SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, Text, Type, TypeAttr, TypeConstraint,
-    UnitAttr,
+    SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, Text, Tokens, Type, TypeAttr,
+    TypeConstraint, UnitAttr,
 };
 use crate::{attr_constraint, ensure, error};
 
 attr_constraint! {
     /// Every attribute.
     pub AnyAttr = "any attribute", |_, _| true;
-    /// An attribute that has a type.
-    pub TypedAttr = "an attribute with a type", |cx, attr| attr.ty(cx).is_some();
-    /// Dense, sparse or resource elements.
-    pub ElementsAttr = "an elements attribute", |cx, attr| {
-        attr.is::<DenseElementsAttr>(cx)
-            || attr.is::<DenseStringsAttr>(cx)
-            || attr.is::<SparseElementsAttr>(cx)
-            || attr.is::<DenseResourceAttr>(cx)
-    };
     /// An integer from `MIN` to `MAX`, or a dense array of such.
     pub InRange<const MIN: i64, const MAX: i64> = format!("from {MIN} to {MAX}"), |cx, attr| {
         all_integers(cx, attr, |value| (MIN..=MAX).contains(&value))
@@ -40,6 +31,47 @@ attr_constraint! {
     };
 }
 
+/// Declares constraints whose value is the attribute itself, and which only take attributes that have a type.
+macro_rules! typed {
+    ($($(#[$meta:meta])* $name:ident = $description:literal, |$cx:ident, $attr:ident| $test:expr;)*) => {$(
+        $(#[$meta])*
+        pub struct $name;
+
+        impl AttrConstraint for $name {
+            type Value<'a> = Attribute;
+            type Owned = Attribute;
+            const __STARTS: Tokens = Tokens::TYPED_ATTRIBUTE;
+
+            fn read($cx: &Context, $attr: Attribute) -> Option<Attribute> {
+                $test.then_some($attr)
+            }
+
+            fn write(_: &Context, attr: Attribute) -> Result<Attribute> {
+                Ok(attr)
+            }
+
+            fn describe() -> String {
+                $description.into()
+            }
+        }
+    )*};
+}
+
+typed! {
+    /// An attribute that has a type.
+    TypedAttr = "an attribute with a type", |cx, attr| attr.ty(cx).is_some();
+    /// Dense, sparse or resource elements.
+    ElementsAttr = "an elements attribute", |cx, attr| {
+        attr.is::<DenseElementsAttr>(cx)
+            || attr.is::<DenseStringsAttr>(cx)
+            || attr.is::<SparseElementsAttr>(cx)
+            || attr.is::<DenseResourceAttr>(cx)
+    };
+}
+
+/// What an integer starts with. An `i1` is read from a number too.
+const INTEGER: Tokens = Tokens::NUMBER.or(Tokens::BOOLEAN);
+
 fn all_integers(cx: &Context, attr: Attribute, test: impl Fn(i64) -> bool) -> bool {
     match attr.get::<DenseArrayAttr>(cx) {
         Some(array) => array.element.int_width(cx).is_some() && array.integers().all(test),
@@ -47,10 +79,10 @@ fn all_integers(cx: &Context, attr: Attribute, test: impl Fn(i64) -> bool) -> bo
     }
 }
 
-/// Implements a constraint from its description, its syntax and its two conversions.
+/// Implements a constraint from its description, its syntax, its first tokens and its two conversions.
 macro_rules! conversions {
     ($(
-        $name:ty = $description:literal, $syntax:expr, $kind:ty;
+        $name:ty = $description:literal, $syntax:expr, $kind:ty, starts $starts:expr;
         read |$read_cx:pat_param, $attr:ident| -> $value:ty { $read:expr }
         write |$write_cx:pat_param, $given:tt: $owned:ty| $write:expr;
     )*) => {$(
@@ -58,6 +90,7 @@ macro_rules! conversions {
             type Value<'a> = $value;
             type Owned = $owned;
             const SYNTAX: AttrSyntax = $syntax;
+            const __STARTS: Tokens = $starts;
 
             #[inline]
             fn read($read_cx: &Context, $attr: Attribute) -> Option<Self::Value<'_>> {
@@ -90,54 +123,54 @@ pub struct SymbolName;
 pub struct FlatSymbolRef;
 
 conversions! {
-    UnitAttr = "a unit attribute", AttrSyntax::Closed, UnitAttr;
+    UnitAttr = "a unit attribute", AttrSyntax::Closed, UnitAttr, starts Tokens::of(&["unit"]);
     read |_, attr| -> () { (attr == Attribute::UNIT).then_some(()) }
     write |_, (): ()| Ok(Attribute::UNIT);
 
-    BoolAttr = "a boolean", AttrSyntax::OfType(|_| Type::I1), IntegerAttr;
+    BoolAttr = "a boolean", AttrSyntax::OfType(|_| Type::I1), IntegerAttr, starts INTEGER;
     read |_, attr| -> bool { attr.as_bool() }
     write |_, value: bool| Ok(Attribute::bool(value));
 
-    StringAttr = "a string", AttrSyntax::OfType(|_| Type::NONE), StringAttr;
+    StringAttr = "a string", AttrSyntax::OfType(|_| Type::NONE), StringAttr, starts Tokens::STRING;
     read |cx, attr| -> &'a str { attr.as_text(cx).map(Text::as_str) }
     write |cx, text: Text| Ok(Attribute::string(cx, text));
 
-    SymbolName = "a string", AttrSyntax::SymbolName, StringAttr;
+    SymbolName = "a string", AttrSyntax::SymbolName, StringAttr, starts Tokens::SYMBOL;
     read |cx, attr| -> &'a Text { attr.as_text(cx) }
     write |cx, text: Text| Ok(Attribute::string(cx, text));
 
-    FlatSymbolRef = "a flat symbol reference", AttrSyntax::Closed, SymbolRefAttr;
+    FlatSymbolRef = "a flat symbol reference", AttrSyntax::Closed, SymbolRefAttr, starts Tokens::SYMBOL;
     read |cx, attr| -> &'a Text {
         attr.get::<SymbolRefAttr>(cx).filter(|symbol| symbol.nested.is_empty()).map(|symbol| symbol.root.text(cx))
     }
     write |cx, text: Text| Attribute::new(cx, SymbolRefAttr { root: Name::new(cx, text), nested: Vec::new() });
 
-    TypeAttr = "a type", AttrSyntax::Closed, TypeAttr;
+    TypeAttr = "a type", AttrSyntax::Closed, TypeAttr, starts Tokens::TYPE;
     read |cx, attr| -> Type { attr.as_type(cx) }
     write |cx, ty: Type| Ok(Attribute::of_type(cx, ty));
 
-    ArrayAttr = "an array", AttrSyntax::Closed, ArrayAttr;
+    ArrayAttr = "an array", AttrSyntax::Closed, ArrayAttr, starts Tokens::of(&["["]);
     read |cx, attr| -> &'a [Attribute] { attr.as_array(cx) }
     write |cx, elements: Vec<Attribute>| Ok(Attribute::array(cx, elements));
 
-    AffineMapAttr = "an affine map", AttrSyntax::Closed, AffineMapAttr;
+    AffineMapAttr = "an affine map", AttrSyntax::Closed, AffineMapAttr, starts Tokens::of(&["affine_map"]).or(Tokens::HASH);
     read |cx, attr| -> &'a AffineMap { attr.get::<AffineMapAttr>(cx).map(|attr| &attr.map) }
     write |cx, map: AffineMap| Attribute::new(cx, AffineMapAttr { map });
 
-    IntegerSetAttr = "an affine set", AttrSyntax::Closed, IntegerSetAttr;
+    IntegerSetAttr = "an affine set", AttrSyntax::Closed, IntegerSetAttr, starts Tokens::of(&["affine_set"]).or(Tokens::HASH);
     read |cx, attr| -> &'a IntegerSet { attr.get::<IntegerSetAttr>(cx).map(|attr| &attr.set) }
     write |cx, set: IntegerSet| Attribute::new(cx, IntegerSetAttr { set });
 
-    LocationAttr = "a location", AttrSyntax::Closed, LocationAttr;
+    LocationAttr = "a location", AttrSyntax::Closed, LocationAttr, starts Tokens::of(&["loc"]).or(Tokens::HASH);
     read |cx, attr| -> Location { Location::from_attribute(cx, attr) }
     write |cx, location: Location| Ok(location.to_attribute(cx));
 }
 
 /// Builtin attributes whose value is their own struct.
 macro_rules! whole {
-    ($($kind:ident = $description:literal, $syntax:ident;)*) => {
+    ($($kind:ident = $description:literal, $syntax:ident, starts $starts:expr;)*) => {
         conversions! {$(
-            $kind = $description, AttrSyntax::$syntax, $kind;
+            $kind = $description, AttrSyntax::$syntax, $kind, starts $starts;
             read |cx, attr| -> &'a $kind { attr.get(cx) }
             write |cx, value: $kind| Attribute::new(cx, value);
         )*}
@@ -145,13 +178,13 @@ macro_rules! whole {
 }
 
 whole! {
-    IntegerAttr = "an integer", Full;
-    FloatAttr = "a float", Full;
-    SymbolRefAttr = "a symbol reference", Closed;
-    DictionaryAttr = "a dictionary", Closed;
-    DenseArrayAttr = "a dense array", Closed;
-    DenseElementsAttr = "dense elements", Full;
-    StridedLayoutAttr = "a strided layout", Closed;
+    IntegerAttr = "an integer", Full, starts INTEGER;
+    FloatAttr = "a float", Full, starts Tokens::NUMBER;
+    SymbolRefAttr = "a symbol reference", Closed, starts Tokens::SYMBOL;
+    DictionaryAttr = "a dictionary", Closed, starts Tokens::of(&["{"]);
+    DenseArrayAttr = "a dense array", Closed, starts Tokens::of(&["array"]);
+    DenseElementsAttr = "dense elements", Full, starts Tokens::of(&["dense"]);
+    StridedLayoutAttr = "a strided layout", Closed, starts Tokens::of(&["strided"]);
 }
 
 const fn syntax_of<T: TypeConstraint>() -> AttrSyntax {
@@ -171,6 +204,7 @@ pub struct IntAttr<T>(PhantomData<fn() -> T>);
 impl<T: TypeConstraint> AttrConstraint for IntAttr<T> {
     type Value<'a> = i64;
     type Owned = i64;
+    const __STARTS: Tokens = INTEGER;
     const SYNTAX: AttrSyntax = syntax_of::<T>();
 
     #[inline]
@@ -217,6 +251,7 @@ pub struct FloatAttrOf<T>(PhantomData<fn() -> T>);
 impl<T: TypeConstraint> AttrConstraint for FloatAttrOf<T> {
     type Value<'a> = f64;
     type Owned = f64;
+    const __STARTS: Tokens = Tokens::NUMBER;
     const SYNTAX: AttrSyntax = syntax_of::<T>();
 
     fn read(cx: &Context, attr: Attribute) -> Option<f64> {
@@ -249,6 +284,7 @@ pub struct TypeAttrOf<T = AnyType>(PhantomData<fn() -> T>);
 impl<T: TypeConstraint> AttrConstraint for TypeAttrOf<T> {
     type Value<'a> = Type;
     type Owned = Type;
+    const __STARTS: Tokens = Tokens::TYPE;
     const SYNTAX: AttrSyntax = AttrSyntax::Closed;
 
     fn read(cx: &Context, attr: Attribute) -> Option<Type> {
@@ -274,6 +310,7 @@ pub struct WithType<T>(PhantomData<fn() -> T>);
 impl<T: TypeConstraint> AttrConstraint for WithType<T> {
     type Value<'a> = Attribute;
     type Owned = Attribute;
+    const __STARTS: Tokens = Tokens::TYPED_ATTRIBUTE;
 
     fn read(cx: &Context, attr: Attribute) -> Option<Attribute> {
         T::accepts(cx, attr.ty(cx)?).then_some(attr)
@@ -294,6 +331,7 @@ pub struct ArrayOf<C>(PhantomData<fn() -> C>);
 impl<C: AttrConstraint> AttrConstraint for ArrayOf<C> {
     type Value<'a> = Vec<C::Value<'a>>;
     type Owned = Vec<C::Owned>;
+    const __STARTS: Tokens = Tokens::of(&["["]);
     const SYNTAX: AttrSyntax = AttrSyntax::Closed;
 
     fn read(cx: &Context, attr: Attribute) -> Option<Self::Value<'_>> {

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::ir::{
-    AttrConstraint, AttrSyntax, Attribute, Context, DataDef, Outline, Result, Type, TypeConstraint,
+    AttrConstraint, AttrSyntax, Attribute, Context, DataDef, Outline, Result, Tokens, Type, TypeConstraint,
 };
 
 /// What passes at least one constraint of a tuple.
@@ -35,6 +35,7 @@ macro_rules! tuples {
 
         impl<$first: TypeConstraint, $($rest: TypeConstraint),+> TypeConstraint for AllOf<($first, $($rest),+)> {
             const FIXED: Option<fn(&Context) -> Type> = $first::FIXED;
+            const __STARTS: Tokens = $first::__STARTS;
 
             #[inline]
             fn accepts(cx: &Context, ty: Type) -> bool {
@@ -57,6 +58,7 @@ macro_rules! tuples {
         impl<$first: AttrConstraint, $($rest: AttrConstraint),+> AttrConstraint for AnyOf<($first, $($rest),+)> {
             type Value<'a> = Attribute;
             type Owned = Attribute;
+            const __STARTS: Tokens = $first::__DEF.starts(true) $(.or($rest::__DEF.starts(true)))+;
 
             fn read(cx: &Context, attr: Attribute) -> Option<Attribute> {
                 ($first::accepts(cx, attr) $(|| $rest::accepts(cx, attr))+).then_some(attr)
@@ -79,6 +81,7 @@ macro_rules! tuples {
             type Value<'a> = $first::Value<'a>;
             type Owned = $first::Owned;
             const SYNTAX: AttrSyntax = $first::SYNTAX;
+            const __STARTS: Tokens = $first::__STARTS;
 
             fn read(cx: &Context, attr: Attribute) -> Option<Self::Value<'_>> {
                 $first::read(cx, attr).filter(|_| $($rest::accepts(cx, attr))&&+)

@@ -6,7 +6,7 @@ use crate::{ensure, interface};
 /// An op that runs regions again and again, and may carry values from one iteration to the next.
 ///
 /// The verifier calls these methods once the nested ops have passed.
-#[interface(regions = 1.., verify_regions = verify_loop)]
+#[interface(has_regions, verify_regions = verify_loop)]
 pub trait Loop {
     /// The regions that repeat.
     fn loop_regions<'a>(&self, ir: &'a Ir) -> &'a [Region] {

@@ -26,7 +26,7 @@ impl From<Region> for RegionPoint {
 /// An op that passes control and values to its regions, between them and back.
 ///
 /// Results and block arguments that no edge feeds are unknown to analyses.
-#[interface(regions = 1.., verify_regions = verify_edges)]
+#[interface(has_regions, verify_regions = verify_edges)]
 pub trait RegionBranch {
     /// Where control may go from `from`. `constants` has, for each of this op's operands, its value if known.
     fn targets(&self, ir: &Ir, from: RegionPoint, constants: &[Option<Attribute>]) -> Vec<RegionPoint>;

@@ -6,7 +6,8 @@ use std::hash::Hasher;
 
 use super::hooks::{Function, hook};
 use crate::ir::{
-    Attribute, Context, DataDef, Diagnostic, EnumDef, IntegerAttr, Nested, Param, Result, Type, TypeKind,
+    Attribute, Context, DataDef, Diagnostic, Edges, EnumDef, IntegerAttr, Nested, Param, Result, Type,
+    TypeKind,
 };
 use crate::text::{EnumKind, ParamSyntax, Parser, Printer};
 
@@ -33,27 +34,31 @@ pub const fn uniqued<T: Param>() -> Uniqued<T> {
 }
 
 /// The functions of a parameter that a format spells.
-pub struct Spelt<T> {
+pub struct Spelled<T> {
     uniqued: Uniqued<T>,
     pub parse: fn(&mut Parser<'_>) -> Result<T>,
     pub parse_optional: fn(&mut Parser<'_>) -> Result<Option<T>>,
     pub parse_enclosed: fn(&mut Parser<'_>) -> Result<T>,
     pub print: fn(&T, &mut Printer<'_>),
     pub print_enclosed: fn(&T, &mut Printer<'_>),
+    pub edges: Edges,
+    pub enclosed_edges: Edges,
 }
 
-pub const fn spelt<T: ParamSyntax>() -> Spelt<T> {
-    Spelt {
+pub const fn spelled<T: ParamSyntax>() -> Spelled<T> {
+    Spelled {
         uniqued: uniqued(),
         parse: T::parse,
         parse_optional: T::parse_optional,
         parse_enclosed: T::parse_enclosed,
         print: T::print,
         print_enclosed: T::print_enclosed,
+        edges: T::__EDGES,
+        enclosed_edges: T::__ENCLOSED_EDGES,
     }
 }
 
-impl<T> std::ops::Deref for Spelt<T> {
+impl<T> std::ops::Deref for Spelled<T> {
     type Target = Uniqued<T>;
 
     #[inline]

@@ -22,12 +22,13 @@ pub use upper::*;
 
 pub use crate::ir::{
     Arity, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField, AttrKind, AttrSyntax,
-    Attribute, Block, Build, Builder, Caster, Context, Count, DataDef, DataInterface, Dialect, DialectDef,
-    Dyn, EnumCase, EnumCases, EnumDef, FieldRef, Hook, Implied, InterfaceField, Ir, Lists as OperandLists,
-    Nested, Op, OpDef, OpInterface, OpKind, OpState, Outline, Param, ParamDef, Parts, Place, Region,
-    RegionField, Registration, Relation, RelationKind, Result, SuccessorField, Trait, TraitDef, TraitUse,
-    Type, TypeConstraint, TypeConstraintDef, TypeKind, Value, ValueField, Verifiers,
+    Attribute, Block, Build, Builder, Caster, Context, Count, Counted, DataDef, DataInterface, Dialect,
+    DialectDef, Dyn, Edges, EnumCase, EnumCases, EnumDef, FieldRef, Hook, Implied, InterfaceField, Ir,
+    Lists as OperandLists, Nested, Op, OpDef, OpInterface, OpKind, OpState, Outline, Param, ParamDef, Parts,
+    Place, Region, RegionField, Registration, Relation, RelationKind, Result, SuccessorField, Tokens, Trait,
+    TraitDef, TraitUse, Type, TypeConstraint, TypeConstraintDef, TypeKind, Value, ValueField, Verifiers,
+    same_text,
 };
-pub use crate::text::data_format::{is_at_closer, parse_pairs};
+pub use crate::text::data_format::{check_reads_back, is_at_closer, parse_pairs};
 pub use crate::text::{DataSyntax, EnumKind, ParamSyntax, Parser, Printer};
 pub use crate::{__flag_operations as flag_operations, __not_a_trait as not_a_trait};

@@ -17,6 +17,7 @@ pub fn not_a_trait() {}
 
 /// The entry of a trait, as far as it is the same for all who list it.
 pub trait Declared {
+    const ID: u64;
     const USE: TraitUse;
 }
 

@@ -1,7 +1,7 @@
 //! Folding by an op's own folder and by its traits.
 
 use crate::interfaces::{Cast, FoldResult, Folded};
-use crate::ir::{Attribute, Ir, Op};
+use crate::ir::{Attribute, Ir, Op, Value};
 use crate::text::Limits;
 use crate::traits::{Idempotent, Involution};
 
@@ -25,15 +25,42 @@ fn by_traits(op: Op, ir: &Ir) -> Option<Folded> {
     if op.has::<dyn Cast>(ir) && op.operand_types(ir).eq(op.result_types(ir)) {
         return Some(operands.to_vec().into());
     }
-    // With other attributes, it is another function.
-    let twin = |inner: &Op| {
-        inner.def(ir).map(std::ptr::from_ref) == op.def(ir).map(std::ptr::from_ref)
+    // With other attributes, or with its operand in another field, it is another function.
+    let only_operand_of_twin = |value: Value| {
+        let inner = value.defining_op(ir)?;
+        let is_twin = inner.def(ir).map(std::ptr::from_ref) == op.def(ir).map(std::ptr::from_ref)
             && inner.inherent_slots(ir) == op.inherent_slots(ir)
+            && inner.segments(ir) == op.segments(ir);
+        if let (true, &[operand]) = (is_twin, inner.operands(ir)) { Some(operand) } else { None }
     };
+    // Unverified IR may have other counts than the traits ask for.
+    if op.results(ir).len() != 1 {
+        return None;
+    }
     match *operands {
         [a, b] if a == b && op.has::<Idempotent>(ir) => Some(a.into()),
-        [a] if op.has::<Idempotent>(ir) => a.defining_op(ir).filter(twin).map(|_| a.into()),
-        [a] if op.has::<Involution>(ir) => Some(a.defining_op(ir).filter(twin)?.operands(ir)[0].into()),
+        [a] if op.has::<Idempotent>(ir) => only_operand_of_twin(a).map(|_| a.into()),
+        [a] if op.has::<Involution>(ir) => only_operand_of_twin(a).map(Folded::from),
         _ => None,
     }
+}
+
+/// Whether a `Commutative` op is still valid with `operands`, which are its own in another order. Its fields may differ
+/// in their constraints, and its results may take their types from one of them.
+pub(super) fn may_reorder(op: Op, operands: &[Value], ir: &Ir) -> bool {
+    if operands.iter().map(|value| value.ty(ir)).eq(op.operand_types(ir)) {
+        return true;
+    }
+    let def = op.parts(ir).def();
+    let has_type_rules = def.infer.is_some()
+        || !def.relations.is_empty()
+        || def.verifiers.any()
+        || def.traits().iter().any(|entry| entry.verifiers.any());
+    if has_type_rules {
+        return false;
+    }
+    let Some(parts) = op.parts(ir).with_operands(operands) else { return false };
+    def.operands.iter().enumerate().all(|(index, field)| {
+        parts.operands(index).iter().all(|value| (field.constraint.accepts)(ir, value.ty(ir)))
+    })
 }

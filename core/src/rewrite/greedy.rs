@@ -7,6 +7,7 @@
 
 use smallvec::SmallVec;
 
+use super::folding::may_reorder;
 use super::unreachable::Reachability;
 use super::{ConstantPool, Patterns, Worklist, fold_with_traits};
 use crate::interfaces::FoldResult;
@@ -235,7 +236,11 @@ fn move_constants_right(op: Op, constants: &[Option<Attribute>], ir: &mut Ir) ->
     }
     let mut operands: Vec<_> = op.operands(ir).iter().copied().zip(constants).collect();
     operands.sort_by_key(|(_, constant)| constant.is_some());
-    for (index, (value, _)) in operands.into_iter().enumerate() {
+    let operands: Vec<Value> = operands.into_iter().map(|(value, _)| value).collect();
+    if !may_reorder(op, &operands, ir) {
+        return false;
+    }
+    for (index, value) in operands.into_iter().enumerate() {
         op.set_operand(ir, index, value);
     }
     true

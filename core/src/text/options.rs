@@ -78,3 +78,13 @@ pub struct PrintOptions {
     /// Whether each region is printed as `{...}`.
     pub(crate) skip_regions: bool,
 }
+
+impl ParseOptions {
+    /// For text that was printed a moment ago, and so asks for no more than is in memory already.
+    pub(crate) fn for_own_text() -> ParseOptions {
+        let mut options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
+        options.limits.nesting = usize::MAX;
+        options.limits.integer_width = u32::MAX;
+        options
+    }
+}

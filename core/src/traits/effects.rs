@@ -7,7 +7,7 @@ use crate::op_trait;
 pub struct NoMemoryEffect;
 
 /// It has the effects of the ops in its regions, besides any that it declares.
-#[op_trait(regions = 1..)]
+#[op_trait(has_regions)]
 pub struct RecursiveMemoryEffects;
 
 /// It has no undefined behaviour and always ends, so it may run even where it would not have.
@@ -15,7 +15,7 @@ pub struct RecursiveMemoryEffects;
 pub struct AlwaysSpeculatable;
 
 /// It is speculatable if all ops in its regions are.
-#[op_trait(regions = 1..)]
+#[op_trait(has_regions)]
 pub struct RecursivelySpeculatable;
 
 /// It may be moved, merged and removed freely.
@@ -23,5 +23,5 @@ pub struct RecursivelySpeculatable;
 pub struct Pure;
 
 /// Stack allocations in its regions are freed when control leaves it.
-#[op_trait(regions = 1..)]
+#[op_trait(has_regions)]
 pub struct AutomaticAllocationScope;

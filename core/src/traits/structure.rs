@@ -61,7 +61,7 @@ fn has_ancestor<P: OpSet>(op: Op, ir: &Ir) -> Result {
 }
 
 /// Each of its regions has at most one block.
-#[op_trait(verify_structure = single_block, regions = 1..)]
+#[op_trait(verify_structure = single_block, has_regions)]
 pub struct SingleBlock;
 
 fn single_block(op: Op, ir: &Ir) -> Result {
@@ -81,7 +81,7 @@ fn single_block(op: Op, ir: &Ir) -> Result {
 }
 
 /// A block that is alone in one of its regions needs no terminator.
-#[op_trait(regions = 1..)]
+#[op_trait(has_regions)]
 pub struct NoTerminator;
 
 /// Its regions end in a `T`, which the syntax and the builders add where it is left out.
@@ -106,7 +106,7 @@ fn ends_with<T: OpKind>(op: Op, ir: &Ir) -> Result {
 }
 
 /// The entry blocks of its regions have no arguments.
-#[op_trait(verify_structure = no_region_arguments, regions = 1..)]
+#[op_trait(verify_structure = no_region_arguments, has_regions)]
 pub struct NoRegionArguments;
 
 fn no_region_arguments(op: Op, ir: &Ir) -> Result {

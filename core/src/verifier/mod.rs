@@ -2,7 +2,7 @@
 //!
 //! For each op it runs these stages, and stops at the op's first failure:
 //!
-//! 1. structural traits
+//! 1. the counts that traits ask for, and structural traits
 //! 2. operand and result constraints, type relations, region constraints
 //! 3. the other traits and interfaces
 //! 4. the op's `verify`
@@ -14,6 +14,7 @@
 //! So each rule may rely on those before it. Isolated ops share nothing, which lets them be verified on several
 //! threads; their errors are gathered in the order of the text.
 
+mod counts;
 mod fields;
 mod operands;
 mod plan;

@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::fields;
+use super::{counts, fields};
 use crate::interfaces::HandleRole;
 use crate::ir::registry::Registry;
 use crate::ir::{Analyses, Arity, Implied, Ir, Op, OpDef, Result, Verifiers};
@@ -36,8 +36,10 @@ impl Plan {
             Some(_) => Some(fields::verify_inferred_types as Rule),
             None => is_implied.then_some(fields::verify_implied_types as Rule),
         };
+        let counts = counts::may_fall_short(def).then_some(counts::verify as Rule);
         Plan {
-            before: [stage(|v| v.structure), vec![fields::verify], stage(|v| v.op)].concat(),
+            before: [Vec::from_iter(counts), stage(|v| v.structure), vec![fields::verify], stage(|v| v.op)]
+                .concat(),
             after: [&stage(|v| v.regions), inferred.as_slice()].concat(),
             uses: all().filter_map(|verifiers| verifiers.uses).collect(),
             has_handles: def.operands.iter().chain(def.results).any(|field| HandleRole::of(field).is_some()),

@@ -157,6 +157,7 @@ impl RegionBranch for ParallelOp {
     format = "(`(` $operands^ `:` type($operands) `)`)? $reductions attr-dict",
     verify_regions = Self::check_reductions
 )]
+#[allow(deprecated, reason = "the syntax is MLIR's, in which a dictionary after no regions reads as one")]
 pub struct ReduceOp {
     /// The shares.
     operands: Vec<Operand>,

@@ -14,7 +14,7 @@ fn generated_instances_round_trip() {
     let cx = Context::new();
     let missing: Vec<_> =
         SHIPPED.iter().flat_map(|name| test_generated_ops(cx.dialect(name).unwrap(), &[])).collect();
-    // These need a symbol, a handle or a particular op around them, or sizes that agree in many places.
+    // These need a symbol, a handle or a particular op around them.
     let expected = [
         "func.call",
         "func.constant",
@@ -23,14 +23,9 @@ fn generated_instances_round_trip() {
         "memref.dma_start",
         "memref.generic_atomic_rmw",
         "memref.get_global",
-        "memref.subview",
         "omp.tile",
         "omp.unroll_heuristic",
-        "scf.condition",
-        "scf.parallel",
-        "scf.reduce",
         "scf.reduce.return",
-        "scf.while",
         "tensor.pad",
         "tensor.parallel_insert_slice",
     ];

@@ -22,10 +22,12 @@ mod format;
 mod item;
 #[path = "../../src/op/mod.rs"]
 mod op;
-#[path = "../../src/options.rs"]
+#[path = "../../src/options/mod.rs"]
 mod options;
-#[path = "../../src/syntax.rs"]
+#[path = "../../src/syntax/mod.rs"]
 mod syntax;
+#[path = "../../src/warning.rs"]
+mod warning;
 
 use errors::Errors;
 use proc_macro2::TokenStream;

@@ -83,6 +83,7 @@ pub enum SameType {
 pub struct Fact {
     pub id: u64,
     pub name: String,
+    pub is_generic: bool,
     pub subject: Subject,
     pub form: Form,
     /// The stages in which it verifies, in order.
@@ -135,6 +136,9 @@ impl Fact {
         if self.allows_successors {
             word(format_args!("successors"));
         }
+        if self.is_generic {
+            word(format_args!("generic"));
+        }
         line
     }
 
@@ -165,6 +169,7 @@ impl Fact {
                     fact.fields.push((name.to_owned(), shape));
                 }
                 ["successors"] => fact.allows_successors = true,
+                ["generic"] => fact.is_generic = true,
                 _ => return None,
             }
         }
@@ -181,6 +186,7 @@ mod tests {
         let full = Fact {
             id: u64::MAX,
             name: "Field".into(),
+            is_generic: true,
             subject: Subject::Attribute,
             form: Form::Fields,
             stages: vec![Stage::Op, Stage::Uses],

@@ -27,7 +27,8 @@ impl Entry {
         match self.own().filter(|own| own.form != Form::Dialect) {
             Some(own) if own.subject == subject => return true,
             Some(own) => {
-                let (found, wanted) = (own.subject.noun(), subject.noun());
+                let found = own.subject.noun();
+                let wanted = subject.noun();
                 errors.at(
                     &self.path,
                     format!("`{name}` is a trait of {found}s, not of {wanted}s; remove it from this list"),

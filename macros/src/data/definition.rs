@@ -3,14 +3,17 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::model::{Alias, Data, Kind, Param, Syntax};
+use super::format::{Knowledge, Syntax};
+use super::model::{Alias, Data, Kind, Param};
 use crate::chain::{self, Subject};
 use crate::describe;
-use crate::syntax::{option_tokens, source_place, spelling};
+use crate::syntax::{doc_text, option_tokens, source_place, spelling};
+use crate::warning::Warning;
 
 /// The bodies of a parser, in terms of `__p` and `__self_type`, and of a printer, in terms of `__p` and `__this`.
 fn bodies(data: &Data, syntax: &Syntax) -> (TokenStream, TokenStream) {
-    let (rt, name) = (&data.rt, &data.ident);
+    let rt = &data.rt;
+    let name = &data.ident;
     match syntax {
         Syntax::Format(format) => (format.parser(data), format.printer(data)),
         Syntax::Functions { parse, print } => {
@@ -24,8 +27,21 @@ fn bodies(data: &Data, syntax: &Syntax) -> (TokenStream, TokenStream) {
     }
 }
 
+/// Defines `__EDGES`, which tells other formats how this text starts and ends, and warns of ambiguities.
+fn edges(data: &Data, syntax: &Syntax) -> TokenStream {
+    let rt = &data.rt;
+    let Syntax::Format(format) = syntax else {
+        return quote!(const __EDGES: #rt::Edges = #rt::Edges::UNKNOWN;);
+    };
+    let knowledge = if data.kind == Kind::Param { Knowledge::Builtin } else { Knowledge::All };
+    let edges = format.analyse(data, knowledge).edges();
+    let warnings = format.warnings(data);
+    quote!(const __EDGES: #rt::Edges = #edges; #warnings)
+}
+
 pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
-    let Data { rt, ident: name, doc, dialect, .. } = data;
+    let Data { rt, ident: name, dialect, .. } = data;
+    let doc = doc_text(&data.attrs);
     let (handle, kind, subject) = match data.kind {
         Kind::Type => (quote!(Type), quote!(TypeKind), Subject::Type),
         _ => (quote!(Attribute), quote!(AttrKind), Subject::Attribute),
@@ -36,19 +52,29 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
         quote!(#rt::ParamDef { __non_exhaustive: (), name: #name, doc: #doc, rust_type: #ty })
     });
     let format = option_tokens(data.format.as_ref().map(|source| source.one_line()));
-    let (place, traits) = (source_place(rt), chain::run_for_table(rt, subject, name, &data.traits));
+    let place = source_place(rt);
+    let traits = chain::run_for_table(rt, subject, name, &data.traits);
     // Only an enum is its own parameter.
     let is_enum = matches!(&data.params[..], [Param { field: None, .. }]);
     let cases = is_enum.then(|| quote!(, &#rt::EnumCases(<#name as #rt::EnumKind>::cases)));
-    let ((parse, print), methods) = (bodies(data, syntax), kind_methods(data));
+    let (parse, print) = bodies(data, syntax);
+    let methods = kind_methods(data);
+    let named = dialect.as_ref().zip(data.name.as_ref());
+    let warning = named.and_then(|(dialect, ir_name)| Warning::repeated_prefix(rt, dialect, ir_name));
+    let warning = warning.map(|warning| warning.item(name, &data.attrs));
+    let edges = edges(data, syntax);
+    let own_type =
+        option_tokens(data.params.iter().find(|it| it.is_self_type).map(|it| it.of(&quote!(self))));
     quote! {
+        #warning
+        #edges
         fn __parse(__p: &mut #rt::Parser<'_>, __self_type: ::core::option::Option<#rt::Type>) -> #rt::Result<#name> {
             #parse
         }
         fn __print(__this: &#name, __p: &mut #rt::Printer<'_>) {
             #print
         }
-        static DEF: #rt::DataDef = {
+        static __DEF: #rt::DataDef = {
             let mut def = #rt::DataDef::named(<#dialect as #rt::Dialect>::def, #ir_name);
             def.doc = #doc;
             def.place = #place;
@@ -58,14 +84,24 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
             def.hooks = &[&#rt::DataSyntax::<#rt::#handle> {
                 parse: |p, self_type| #rt::#handle::new(p.context(), __parse(p, self_type)?),
                 print: |handle, p| handle.get(p.context()).into_iter().for_each(|this| __print(this, p)),
+                edges: __EDGES,
             } #cases];
             def
         };
-        #rt::submit!(#rt::Registration::#handle(&DEF));
+        #rt::submit!(#rt::Registration::#handle(&__DEF));
         impl #rt::#kind for #name {
             #[inline]
             fn def() -> &'static #rt::DataDef {
-                &DEF
+                &__DEF
+            }
+            const __MAY_MISREAD: bool = __EDGES.may_misread;
+            fn __check_text(&self, cx: &#rt::Context) -> #rt::Result {
+                let parse = |p: &mut #rt::Parser<'_>| {
+                    let mut parsed = __parse(p, #own_type)?;
+                    #rt::#kind::normalize(&mut parsed, cx);
+                    ::core::result::Result::Ok(parsed)
+                };
+                #rt::check_reads_back(cx, &__DEF, self, __print, &parse)
             }
             #methods
         }
@@ -76,17 +112,17 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
 fn kind_methods(data: &Data) -> TokenStream {
     let rt = &data.rt;
     let verify = data.verify.as_ref().map(|verify| {
-        quote!(fn verify(&self, cx: &#rt::Context) -> #rt::Result { #rt::DataVerifier::call((self, cx), #verify) })
+        quote!(fn verify(&self, __cx: &#rt::Context) -> #rt::Result { #rt::DataVerifier::call((self, __cx), #verify) })
     });
     let normalize = data.normalize.as_ref().map(|normalize| {
-        quote!(fn normalize(&mut self, cx: &#rt::Context) { #rt::Normalizer::call((self, cx), #normalize) })
+        quote!(fn normalize(&mut self, __cx: &#rt::Context) { #rt::Normalizer::call((self, __cx), #normalize) })
     });
     let alias = data.alias.as_ref().map(|alias| {
         let body = match alias {
             Alias::Fixed(name) => quote!(::core::option::Option::Some(#rt::Cow::Borrowed(#name))),
-            Alias::Computed(function) => quote!(#rt::Aliasing::call((self, _cx), #function)),
+            Alias::Computed(function) => quote!(#rt::Aliasing::call((self, __cx), #function)),
         };
-        quote!(fn alias(&self, _cx: &#rt::Context) -> ::core::option::Option<#rt::Cow<'static, str>> { #body })
+        quote!(fn alias(&self, __cx: &#rt::Context) -> ::core::option::Option<#rt::Cow<'static, str>> { #body })
     });
     let own_type = data.params.iter().find(|param| param.is_self_type).map(|param| {
         let ty = param.of(&quote!(self));
@@ -96,23 +132,25 @@ fn kind_methods(data: &Data) -> TokenStream {
 }
 
 pub fn type_constraint(data: &Data) -> TokenStream {
-    let (rt, name) = (&data.rt, &data.ident);
+    let rt = &data.rt;
+    let name = &data.ident;
     let fixed = option_tokens(data.params.is_empty().then(|| quote!(|cx| #rt::only_type(cx, #name))));
     quote! {
         impl #rt::TypeConstraint for #name {
             const FIXED: ::core::option::Option<fn(&#rt::Context) -> #rt::Type> = #fixed;
+            const __STARTS: #rt::Tokens = __EDGES.starts.or(#rt::Tokens::TYPE);
             #[inline]
             fn accepts(cx: &#rt::Context, ty: #rt::Type) -> bool {
                 ty.is::<Self>(cx)
             }
             fn describe() -> #rt::String {
-                #rt::describe_data('!', &DEF)
+                #rt::describe_data('!', &__DEF)
             }
             fn __outline(_: &#rt::Context) -> #rt::Outline {
-                #rt::Outline::Kind(&DEF)
+                #rt::Outline::Kind(&__DEF)
             }
             fn kind() -> ::core::option::Option<&'static #rt::DataDef> {
-                ::core::option::Option::Some(&DEF)
+                ::core::option::Option::Some(&__DEF)
             }
         }
     }
@@ -120,7 +158,8 @@ pub fn type_constraint(data: &Data) -> TokenStream {
 
 /// The constraint of an attribute, whose accessors give a copy if `is_copied` and else a reference.
 pub fn attr_constraint(data: &Data, is_copied: bool) -> TokenStream {
-    let (rt, name) = (&data.rt, &data.ident);
+    let rt = &data.rt;
+    let name = &data.ident;
     let (value, copy) =
         if is_copied { (quote!(Self), quote!(.copied())) } else { (quote!(&'a Self), quote!()) };
     quote! {
@@ -128,6 +167,7 @@ pub fn attr_constraint(data: &Data, is_copied: bool) -> TokenStream {
             type Value<'a> = #value;
             type Owned = Self;
             const SYNTAX: #rt::AttrSyntax = #rt::AttrSyntax::Stripped(<Self as #rt::AttrKind>::def);
+            const __STARTS: #rt::Tokens = #rt::Tokens::of_stripped_attribute(__EDGES.starts);
             #[inline]
             fn read(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<Self::Value<'_>> {
                 attr.get::<Self>(cx) #copy
@@ -136,10 +176,10 @@ pub fn attr_constraint(data: &Data, is_copied: bool) -> TokenStream {
                 #rt::Attribute::new(cx, value)
             }
             fn describe() -> #rt::String {
-                #rt::describe_data('#', &DEF)
+                #rt::describe_data('#', &__DEF)
             }
             fn __outline(_: &#rt::Context) -> #rt::Outline {
-                #rt::Outline::Kind(&DEF)
+                #rt::Outline::Kind(&__DEF)
             }
         }
     }
@@ -147,7 +187,9 @@ pub fn attr_constraint(data: &Data, is_copied: bool) -> TokenStream {
 
 /// What lets a format spell a struct of parameters.
 pub fn param_syntax(data: &Data, syntax: &Syntax) -> TokenStream {
-    let (rt, name, (parse, print)) = (&data.rt, &data.ident, bodies(data, syntax));
+    let rt = &data.rt;
+    let name = &data.ident;
+    let (parse, print) = bodies(data, syntax);
     let opening = if let Syntax::Format(format) = syntax { format.opening() } else { None };
     let parse_optional = opening.map(|literal| {
         quote! {
@@ -156,8 +198,13 @@ pub fn param_syntax(data: &Data, syntax: &Syntax) -> TokenStream {
             }
         }
     });
+    let edges = edges(data, syntax);
+    // Without an opening literal, an optional one is read at any token but a comma or a closing bracket.
+    let opens_on_anything = opening.is_none().then(|| quote!(.also_starting(#rt::Tokens::UNKNOWN)));
     quote! {
+        #edges
         impl #rt::ParamSyntax for #name {
+            const __EDGES: #rt::Edges = __EDGES #opens_on_anything;
             fn parse(__p: &mut #rt::Parser<'_>) -> #rt::Result<Self> {
                 // It may hold a list of its own kind.
                 __p.nested(|__p| { #parse })

@@ -8,8 +8,9 @@ pub mod plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use format::Syntax;
+use model::Data;
 pub use model::Kind;
-use model::{Data, Syntax};
 
 use crate::errors::Errors;
 use crate::item::Struct;
@@ -29,7 +30,8 @@ pub fn expand(
         return Some(item.stand_in(data.dialect.as_ref(), &types, errors));
     }
     let syntax = Syntax::new(&data, errors);
-    let (tables, impls) = (plain::tables(&data, &syntax), plain::impls(&data, &item.attrs));
+    let tables = plain::tables(&data, &syntax);
+    let impls = plain::impls(&data, &item.attrs);
     let definition = match kind {
         Kind::Type => [definition::expand(&data, &syntax), definition::type_constraint(&data)],
         Kind::Attribute => [definition::expand(&data, &syntax), definition::attr_constraint(&data, false)],

@@ -2,15 +2,53 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Expr, LitStr, Path, Type};
+use syn::{Attribute, Expr, LitStr, Path, Type};
 
-use super::format::Format;
 use crate::errors::Errors;
 use crate::format::Source;
 use crate::item::Struct;
 use crate::op::model::check_syntax_options;
-use crate::options::{OptionValue, Options};
+use crate::options::{Flag, OptionValue, Reader, options};
 use crate::syntax::{check_ir_name, doc_text, is_bare_id, plain_name, replace_self, unwrap_type};
+
+options! {
+    /// Those of `#[type_def]`, `#[attr_def]`, `#[param_def]` and `#[enum_def]`, of which each takes a part.
+    pub struct DataOptions {
+        format: LitStr,
+        parse: Path,
+        print: Path,
+        dialect: Path,
+        name: LitStr,
+        traits: Vec<Path>,
+        verify: Path,
+        normalize: Path,
+        alias: Alias,
+        int: Ident,
+        flags: Flag,
+        separator: LitStr,
+    }
+}
+
+impl DataOptions {
+    pub const OF_SYNTAX: &[&str] = &["format", "parse", "print"];
+    /// Those that only something with a name in a dialect takes.
+    pub const OF_DEFINITIONS: &[&str] = &["dialect", "name", "traits", "verify", "normalize", "alias"];
+    const OF_ENUMS: &[&str] = &["int", "flags", "separator"];
+
+    pub fn require_name(reader: &mut Reader) {
+        reader.require("dialect", "MyDialect");
+        reader.require("name", "\"my_name\"");
+    }
+}
+
+options! {
+    /// Those of `#[field(..)]`.
+    struct ParamOptions {
+        name: LitStr,
+        default: Expr,
+        self_type: Flag,
+    }
+}
 
 /// What a struct declares.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +73,7 @@ pub struct Data {
     pub kind: Kind,
     pub rt: TokenStream,
     pub ident: Ident,
-    pub doc: TokenStream,
+    pub attrs: Vec<Attribute>,
     pub dialect: Option<Path>,
     pub name: Option<LitStr>,
     pub traits: Vec<Path>,
@@ -65,71 +103,60 @@ pub struct Param {
     pub is_self_type: bool,
 }
 
-/// How the parameters are read and written.
-pub enum Syntax {
-    Format(Format),
-    Functions {
-        parse: TokenStream,
-        print: TokenStream,
-    },
-    /// A mistake in it has been reported.
-    Broken,
-}
-
 impl Data {
     /// Reads the options and the fields, and takes the helper attributes out of `item`.
     pub fn parse(kind: Kind, item: &mut Struct, arguments: TokenStream, errors: &mut Errors) -> Self {
-        let mut options = Options::new(kind.attribute(), arguments, errors);
-        let mut data = Self::new(kind, &item.name, doc_text(&item.attrs), &mut options);
-        if kind != Kind::Param {
-            data.take_definition(&mut options);
+        let mut reader = Reader::new(kind.attribute(), arguments, errors);
+        reader.exclude(DataOptions::OF_ENUMS);
+        match kind {
+            Kind::Param => reader.exclude(DataOptions::OF_DEFINITIONS),
+            Kind::Type | Kind::Attribute => DataOptions::require_name(&mut reader),
         }
-        options.finish();
+        let rt = reader.runtime();
+        let options = reader.finish();
+        let mut data = Self::new(kind, rt, &item.name, &item.attrs, options, errors);
         data.params =
             item.fields.iter_mut().map(|(ident, field)| Param::parse(kind, ident, field, errors)).collect();
         data.check_params(errors);
         data
     }
 
-    /// A declaration with no parameters yet, and only the options that every kind has.
-    pub fn new(kind: Kind, ident: &Ident, doc: TokenStream, options: &mut Options) -> Self {
-        check_syntax_options(options);
-        Self {
-            kind,
-            ident: ident.clone(),
-            doc,
-            format: options.take("format").map(Source::new),
-            parse: options.take("parse"),
-            print: options.take("print"),
-            rt: options.runtime(),
-            dialect: None,
-            name: None,
-            traits: Vec::new(),
-            verify: None,
-            normalize: None,
-            alias: None,
-            params: Vec::new(),
+    /// A declaration with no parameters yet.
+    pub fn new(
+        kind: Kind,
+        rt: TokenStream,
+        ident: &Ident,
+        attrs: &[Attribute],
+        options: DataOptions,
+        errors: &mut Errors,
+    ) -> Self {
+        check_syntax_options(&options.format, &options.parse, &options.print, errors);
+        if let Some(name) = &options.name.value {
+            check_ir_name(name, if kind == Kind::Type { "type" } else { "attribute" }, errors);
         }
-    }
-
-    /// Takes the options of a type or an attribute.
-    pub fn take_definition(&mut self, options: &mut Options) {
-        self.dialect = options.require("dialect", "MyDialect");
-        self.name = options.require("name", "\"my_name\"");
-        self.traits = options.take("traits").unwrap_or_default();
-        self.verify = options.take("verify");
-        self.normalize = options.take("normalize");
-        self.alias = options.take("alias");
-        if let Some(name) = &self.name {
-            check_ir_name(name, if self.kind == Kind::Type { "type" } else { "attribute" }, options.errors());
-        }
-        if let Some(Alias::Fixed(alias)) = &self.alias
+        if let Some(Alias::Fixed(alias)) = &options.alias.value
             && (!is_bare_id(&alias.value()) || alias.value().contains('.'))
         {
-            options.errors().at(
+            errors.at(
                 alias,
                 "an alias starts with a letter or `_`, and goes on with letters, digits, `_` and `$`",
             );
+        }
+        Self {
+            kind,
+            rt,
+            ident: ident.clone(),
+            attrs: attrs.to_vec(),
+            dialect: options.dialect.value,
+            name: options.name.value,
+            traits: options.traits.value.unwrap_or_default(),
+            format: options.format.value.map(Source::new),
+            parse: options.parse.value,
+            print: options.print.value,
+            verify: options.verify.value,
+            normalize: options.normalize.value,
+            alias: options.alias.value,
+            params: Vec::new(),
         }
     }
 
@@ -170,11 +197,13 @@ impl Data {
 
 impl Param {
     fn parse(kind: Kind, ident: &Ident, field: &mut syn::Field, errors: &mut Errors) -> Self {
-        let mut options = Options::of_helper("field", &mut field.attrs, errors);
-        let rename: Option<LitStr> = options.take("name");
-        let default = options.take("default");
-        let self_type = (kind == Kind::Attribute).then(|| options.flag("self_type")).flatten();
-        options.finish();
+        let mut reader = Reader::of_helper("field", &mut field.attrs, errors);
+        if kind != Kind::Attribute {
+            reader.exclude(&["self_type"]);
+        }
+        let options: ParamOptions = reader.finish();
+        let rename = options.name.value;
+        let self_type = options.self_type.key;
         if let Some(name) = rename.as_ref().filter(|name| !is_bare_id(&name.value())) {
             errors.at(name, "a parameter's name is a key in `struct(..)`, so it must be a bare identifier");
         }
@@ -187,7 +216,7 @@ impl Param {
             name: rename.map_or_else(|| plain_name(ident), |name| name.value()),
             doc: doc_text(&field.attrs),
             ty: field.ty.clone(),
-            default,
+            default: options.default.value,
             is_self_type: self_type.is_some() && is_type,
         };
         if let (true, Some(default)) = (param.may_be_empty(), &param.default) {
@@ -221,18 +250,6 @@ impl Param {
     /// Whether the text may leave it out.
     pub fn is_optional(&self) -> bool {
         self.may_be_empty() || self.default.is_some()
-    }
-}
-
-impl Syntax {
-    pub fn new(data: &Data, errors: &mut Errors) -> Self {
-        match (&data.format, &data.parse, &data.print) {
-            (_, None, None) => Format::new(data, errors).map_or(Self::Broken, Self::Format),
-            (None, Some(parse), Some(print)) => {
-                Self::Functions { parse: data.hook(parse), print: data.hook(print) }
-            }
-            _ => Self::Broken,
-        }
     }
 }
 

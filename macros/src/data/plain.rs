@@ -7,17 +7,19 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Attribute;
 
-use super::model::{Data, Syntax};
+use super::format::Syntax;
+use super::model::Data;
 use crate::item::Standard;
 use crate::syntax::plain_name;
 
 pub fn tables(data: &Data, syntax: &Syntax) -> TokenStream {
     let rt = &data.rt;
     let table = |(index, param): (usize, &super::model::Param)| {
-        let (name, ty) = (Data::table_name(index), data.hook(&param.ty));
+        let name = Data::table_name(index);
+        let ty = data.hook(&param.ty);
         match syntax {
             Syntax::Format(format) if format.spells[index] => {
-                quote!(const #name: #rt::Spelt<#ty> = #rt::spelt::<#ty>();)
+                quote!(const #name: #rt::Spelled<#ty> = #rt::spelled::<#ty>();)
             }
             _ => quote!(const #name: #rt::Uniqued<#ty> = #rt::uniqued::<#ty>();),
         }
@@ -27,14 +29,16 @@ pub fn tables(data: &Data, syntax: &Syntax) -> TokenStream {
 
 /// The impls of `Param` and its supertraits, but for those that `attrs` derive.
 pub fn impls(data: &Data, attrs: &[Attribute]) -> TokenStream {
-    let (rt, name, text) = (&data.rt, &data.ident, plain_name(&data.ident));
+    let rt = &data.rt;
+    let name = &data.ident;
+    let text = plain_name(&data.ident);
     let fields: Vec<&Ident> = data.params.iter().filter_map(|param| param.field.as_ref()).collect();
     let tables: Vec<_> = (0..fields.len()).map(Data::table_name).collect();
     let labels = fields.iter().map(|field| plain_name(field));
     let clone = quote!(fn clone(&self) -> Self { Self { #(#fields: (#tables.clone)(&self.#fields)),* } });
     let eq = quote!(fn eq(&self, _other: &Self) -> bool { true #(&& (#tables.eq)(&self.#fields, &_other.#fields))* });
     let hash = quote! {
-        fn hash<H: ::core::hash::Hasher>(&self, _state: &mut H) { #((#tables.hash)(&self.#fields, _state);)* }
+        fn hash<__H: ::core::hash::Hasher>(&self, _state: &mut __H) { #((#tables.hash)(&self.#fields, _state);)* }
     };
     let debug = quote! {
         fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

@@ -4,18 +4,15 @@ mod model;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
-use syn::{ItemEnum, LitStr, parse_quote};
+use syn::{ItemEnum, parse_quote};
 
-use crate::data::model::{Data, Param, Syntax};
+use crate::data::format::Syntax;
+use crate::data::model::{Data, DataOptions, Param};
 use crate::data::{Kind, definition, plain};
 use crate::errors::Errors;
-use crate::options::Options;
-use crate::syntax::{derives, doc_text, option_tokens, plain_name};
+use crate::options::Reader;
+use crate::syntax::{derives, option_tokens, plain_name};
 use model::Case;
-
-/// The options that make an enum an attribute of a dialect.
-const DIALECT_OPTIONS: [&str; 9] =
-    ["dialect", "name", "format", "parse", "print", "traits", "verify", "normalize", "alias"];
 
 pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<TokenStream> {
     let Ok(mut item) = syn::parse2::<ItemEnum>(item) else {
@@ -28,25 +25,28 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     if item.variants.is_empty() {
         errors.at(&item.ident, "an enum needs at least one case");
     }
-    let mut options = Options::new("enum_def", arguments, errors);
-    let is_of_dialect = DIALECT_OPTIONS.iter().any(|key| options.key(key).is_some());
-    let mut data = Data::new(Kind::Attribute, &item.ident, doc_text(&item.attrs), &mut options);
-    options.mention(&DIALECT_OPTIONS);
+    let mut reader = Reader::new("enum_def", arguments, errors);
+    let is_of_dialect =
+        DataOptions::OF_DEFINITIONS.iter().chain(DataOptions::OF_SYNTAX).any(|key| reader.has(key));
     if is_of_dialect {
-        data.take_definition(&mut options);
+        DataOptions::require_name(&mut reader);
     }
-    let width = take_width(is_of_dialect, &mut options);
-    let separator = take_separator(&mut options);
-    options.finish();
+    let rt = reader.runtime();
+    let options: DataOptions = reader.finish();
+    let width = width(is_of_dialect, &options, errors);
+    let separator = separator(&options, errors);
+    let data = Data::new(Kind::Attribute, rt.clone(), &item.ident, &item.attrs, options, errors);
     let cases = model::cases(item.variants.iter_mut(), separator.is_some(), width, errors);
 
-    let (rt, name) = (data.rt.clone(), &item.ident);
+    let name = &item.ident;
     let page = definition::page(&data);
     let (definition, conversions) = match separator {
         Some(_) => flags(&rt, &item, &page, &cases),
         None => plain_enum(&item, &page, &cases),
     };
     let table = table(&rt, name, &cases, separator.as_deref());
+    let is_flags = separator.is_some();
+    let keywords = spellings(&cases, is_flags).into_iter().map(|(keyword, _)| keyword);
     let attribute = if data.dialect.is_some() {
         dialect_attribute(data, errors)
     } else {
@@ -56,6 +56,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         #definition
         const _: () = {
             impl #rt::EnumKind for #name {
+                const __EDGES: #rt::Edges = #rt::Edges::of_enum(&[#(#keywords),*], #is_flags);
                 fn cases() -> &'static #rt::EnumDef {
                     &#table
                 }
@@ -72,30 +73,25 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     })
 }
 
-fn take_width(is_of_dialect: bool, options: &mut Options) -> u32 {
-    if let Some(key) = options.key("int").filter(|_| is_of_dialect) {
-        options
-            .errors()
-            .at(key, "an enum is either an attribute of a `dialect` or an `int` attribute; keep one");
+/// How many bits the value of a case may have.
+fn width(is_of_dialect: bool, options: &DataOptions, errors: &mut Errors) -> u32 {
+    if let Some(key) = options.int.key.as_ref().filter(|_| is_of_dialect) {
+        errors.at(key, "an enum is either an attribute of a `dialect` or an `int` attribute; keep one");
     }
-    let width = options.choice("int", &[("i32", 32), ("i64", 64)]);
+    let width = options.int.choose(&[("i32", 32), ("i64", 64)], errors);
     if is_of_dialect { 64 } else { width.unwrap_or(32) }
 }
 
 /// What is printed between flags, if this is a set of flags.
-fn take_separator(options: &mut Options) -> Option<String> {
-    let is_flags = options.flag("flags").is_some();
-    let separator: Option<LitStr> = options.take("separator");
-    match &separator {
-        Some(text) if !is_flags => {
-            options.errors().at(text, "`separator` stands between flags; add `flags`, or remove it")
-        }
-        Some(text) if !matches!(text.value().trim_matches(' '), "," | "|") => {
-            options.errors().at(text, "a separator is `,` or `|`, with any spaces around it");
-        }
-        _ => {}
+fn separator(options: &DataOptions, errors: &mut Errors) -> Option<String> {
+    let is_flags = options.flags.is_set();
+    let Some(text) = &options.separator.value else { return is_flags.then(|| "|".into()) };
+    if !is_flags {
+        errors.at(text, "`separator` stands between flags; add `flags`, or remove it");
+    } else if !matches!(text.value().trim_matches(' '), "," | "|") {
+        errors.at(text, "a separator is `,` or `|`, with any spaces around it");
     }
-    is_flags.then(|| separator.map_or_else(|| "|".into(), |text| text.value()))
+    is_flags.then(|| text.value())
 }
 
 /// The attributes of `item`, and a derive of what they leave out.
@@ -114,8 +110,9 @@ fn attributes(item: &ItemEnum, page: &TokenStream, more: &[(&str, TokenStream)])
 
 /// The enum itself, and the methods of `EnumKind` that convert it.
 fn plain_enum(item: &ItemEnum, page: &TokenStream, cases: &[Case]) -> (TokenStream, TokenStream) {
-    let (vis, name, attributes) =
-        (&item.vis, &item.ident, attributes(item, page, &[("Debug", quote!(fmt::Debug))]));
+    let vis = &item.vis;
+    let name = &item.ident;
+    let attributes = attributes(item, page, &[("Debug", quote!(fmt::Debug))]);
     let idents: Vec<_> = cases.iter().map(|case| &case.ident).collect();
     let values: Vec<_> = cases.iter().map(|case| Literal::u64_unsuffixed(case.value)).collect();
     let attrs = cases.iter().map(|case| &case.attrs);
@@ -146,7 +143,8 @@ fn flags(
     page: &TokenStream,
     cases: &[Case],
 ) -> (TokenStream, TokenStream) {
-    let (vis, name) = (&item.vis, &item.ident);
+    let vis = &item.vis;
+    let name = &item.ident;
     let attributes = attributes(item, page, &[("Default", quote!(default::Default))]);
     let constants = cases
         .iter()
@@ -183,16 +181,23 @@ fn flags(
     (definition, conversions)
 }
 
-fn table(rt: &TokenStream, name: &Ident, cases: &[Case], separator: Option<&str>) -> TokenStream {
+/// Each keyword, with its value.
+fn spellings(cases: &[Case], is_flags: bool) -> Vec<(&str, u64)> {
     let mut cases: Vec<_> = cases.iter().map(|case| (case.keyword.as_str(), case.value)).collect();
-    if separator.is_some() && cases.iter().all(|&(_, value)| value != 0) {
+    if is_flags && cases.iter().all(|&(_, value)| value != 0) {
         // The empty set needs a spelling.
         cases.insert(0, (if cases.iter().any(|&(keyword, _)| keyword == "none") { "" } else { "none" }, 0));
     }
+    cases
+}
+
+fn table(rt: &TokenStream, name: &Ident, cases: &[Case], separator: Option<&str>) -> TokenStream {
+    let cases = spellings(cases, separator.is_some());
     let cases = cases.iter().map(
         |(keyword, value)| quote!(#rt::EnumCase { __non_exhaustive: (), keyword: #keyword, value: #value }),
     );
-    let (name, separator) = (plain_name(name), option_tokens(separator));
+    let name = plain_name(name);
+    let separator = option_tokens(separator);
     quote!(#rt::EnumDef { __non_exhaustive: (), name: #name, cases: &[#(#cases),*], separator: #separator })
 }
 
@@ -223,6 +228,7 @@ fn integer_attribute(rt: &TokenStream, name: &Ident, width: u32) -> TokenStream 
             type Value<'a> = Self;
             type Owned = Self;
             const SYNTAX: #rt::AttrSyntax = #rt::AttrSyntax::Keyword(<Self as #rt::EnumKind>::cases, |_| #ty);
+            const __STARTS: #rt::Tokens = <Self as #rt::EnumKind>::__EDGES.starts;
             #[inline]
             fn read(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<Self> {
                 #rt::read_enum(cx, attr, #ty)

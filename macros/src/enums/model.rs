@@ -5,8 +5,16 @@ use quote::ToTokens;
 use syn::{Attribute, BinOp, Expr, Fields, Lit, LitStr, Path, Variant};
 
 use crate::errors::{Errors, suggestion};
-use crate::options::Options;
+use crate::options::{self, options};
 use crate::syntax::{peel, plain_name, reject_cfg, snake_case, spelling};
+
+options! {
+    /// Those of `#[case(..)]`.
+    struct CaseOptions {
+        name: LitStr,
+        group: Vec<Path>,
+    }
+}
 
 pub struct Case {
     pub attrs: Vec<Attribute>,
@@ -39,10 +47,12 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn add(&mut self, variant: &mut Variant) {
         reject_cfg(&mut variant.attrs, "case", self.errors);
-        let mut options = Options::of_helper("case", &mut variant.attrs, self.errors);
-        let rename: Option<LitStr> = options.take("name");
-        let group: Option<Vec<Path>> = self.is_flags.then(|| options.take("group")).flatten();
-        options.finish();
+        let mut reader = options::Reader::of_helper("case", &mut variant.attrs, self.errors);
+        if !self.is_flags {
+            reader.exclude(&["group"]);
+        }
+        let options: CaseOptions = reader.finish();
+        let rename = options.name.value;
         if !matches!(variant.fields, Fields::Unit) {
             self.errors
                 .at(&variant.fields, "a case holds no data; for that, declare a struct with `#[attr_def]`");
@@ -58,7 +68,7 @@ impl Reader<'_> {
             );
             self.errors.at(place, message);
         }
-        let value = match &group {
+        let value = match &options.group.value {
             Some(members) => self.group_value(members, variant),
             None => self.own_value(variant),
         };
@@ -101,9 +111,8 @@ impl Reader<'_> {
             let found =
                 self.cases.iter().find(|case| member.is_ident(&case.ident)).map(|case| bits | case.value);
             found.or_else(|| {
-                let (name, earlier) =
-                    (spelling(member), self.cases.iter().map(|case| case.ident.to_string()));
-                let earlier: Vec<_> = earlier.collect();
+                let name = spelling(member);
+                let earlier: Vec<_> = self.cases.iter().map(|case| case.ident.to_string()).collect();
                 let help = suggestion(&name, "earlier flags", earlier.iter().map(String::as_str));
                 self.fail(member, format!("no flag `{name}` comes before this group; {help}"))
             })
@@ -146,9 +155,9 @@ fn value_tokens(variant: &Variant) -> proc_macro2::TokenStream {
 fn evaluate(expr: &Expr) -> Option<u64> {
     match peel(expr) {
         Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.base10_parse().ok(),
-        Expr::Paren(inner) => evaluate(&inner.expr),
         Expr::Binary(binary) => {
-            let (left, right) = (evaluate(&binary.left)?, evaluate(&binary.right)?);
+            let left = evaluate(&binary.left)?;
+            let right = evaluate(&binary.right)?;
             match binary.op {
                 BinOp::Shl(_) => left.checked_mul(1_u64.checked_shl(right.try_into().ok()?)?),
                 BinOp::BitOr(_) => Some(left | right),

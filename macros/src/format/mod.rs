@@ -1,6 +1,7 @@
 //! MLIR's assembly format language, as far as ops, types and attributes share it: its grammar, and
 //! errors that point into the string. What the elements mean is up to the macro that uses them.
 
+pub mod ambiguity;
 mod lexer;
 mod parser;
 
@@ -128,6 +129,7 @@ impl Directive {
 }
 
 /// A format string, and where it is written.
+#[derive(Clone)]
 pub struct Source {
     pub literal: LitStr,
     pub text: String,

@@ -17,10 +17,11 @@ pub fn handle(
     more_docs: &TokenStream,
     methods: &TokenStream,
 ) -> TokenStream {
-    let (Struct { attrs, vis, name, .. }, text) = (item, item.name.to_string());
+    let Struct { attrs, vis, name, .. } = item;
+    let text = item.name.to_string();
     let eq = quote!(#[inline] fn eq(&self, other: &Self) -> bool { #rt::Op::eq(&self.0, &other.0) });
     let hash = quote! {
-        #[inline] fn hash<H: ::core::hash::Hasher>(&self, state: &mut H) { ::core::hash::Hash::hash(&self.0, state) }
+        #[inline] fn hash<__H: ::core::hash::Hasher>(&self, state: &mut __H) { ::core::hash::Hash::hash(&self.0, state) }
     };
     let debug = quote! {
         #[inline]
@@ -48,6 +49,7 @@ pub fn handle(
                 &self.0
             }
         }
+        #[allow(dead_code)]
         impl #name { #methods }
     }
 }
@@ -68,7 +70,8 @@ impl Field {
         let constraint = self.constraint(rt);
         let kind =
             if self.shape.role == Role::Attribute { quote!(AttrConstraint) } else { quote!(TypeConstraint) };
-        let (open, close) = (quote!(<), quote!(as #rt::#kind>::#item));
+        let open = quote!(<);
+        let close = quote!(as #rt::#kind>::#item);
         around(open, constraint, close)
     }
 
@@ -127,8 +130,8 @@ fn read(
 ) -> (TokenStream, TokenStream) {
     let (item, list) = match field.shape.role {
         Role::Attribute => {
-            let (ty, read) =
-                (field.constraint_item(rt, quote!(Value<'a>)), field.constraint_item(rt, quote!(read)));
+            let ty = field.constraint_item(rt, quote!(Value<'a>));
+            let read = field.constraint_item(rt, quote!(read));
             return match field.shape.arity {
                 Arity::Flag => (quote!(bool), quote!(#parts.attr(#position).is_some())),
                 Arity::One => (ty, quote!(#parts.__required(#position, #read))),
@@ -173,23 +176,33 @@ fn raw_attribute(
         }
         _ => return None,
     };
-    let (name, doc) = (field.raw_name(), format!("`{}` as an untyped attribute.", field.ir_name()));
+    let name = field.raw_name();
+    let doc = format!("`{}` as an untyped attribute.", field.ir_name());
     Some(quote!(#[doc = #doc] #[inline] pub fn #name(#parameters) -> #ty { #body }))
 }
 
-pub fn of_adaptor(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<TokenStream> {
+pub fn of_adaptor(
+    rt: &TokenStream,
+    field: &Field,
+    operand: &Ident,
+    position: &TokenStream,
+) -> Option<TokenStream> {
     if field.shape.role == Role::Result {
         return None;
     }
-    let (name, doc, parts) = (&field.ident, field.documentation(), quote!(self.0));
-    let (ty, body) = read(rt, field, &quote!(V), &parts, position);
+    let name = &field.ident;
+    let doc = field.documentation();
+    let parts = quote!(self.0);
+    let (ty, body) = read(rt, field, &quote!(#operand), &parts, position);
     let raw = raw_attribute(rt, field, quote!(self), &parts, position);
     Some(quote!(#doc #[inline] pub fn #name(self) -> #ty { #body } #raw))
 }
 
 pub fn of_handle(rt: &TokenStream, field: &Field, position: &TokenStream) -> TokenStream {
-    let (name, doc, value, parts) =
-        (&field.ident, field.documentation(), quote!(#rt::Value), quote!(self.0.parts(ir)));
+    let name = &field.ident;
+    let doc = field.documentation();
+    let value = quote!(#rt::Value);
+    let parts = quote!(self.0.parts(ir));
     let (ty, body) = match (field.shape.role, field.shape.arity) {
         (Role::Operand, Arity::One) => (value, quote!(self.0.__operand(ir, #position))),
         (Role::Result, Arity::One) => (value, quote!(self.0.__result(ir, #position))),
@@ -229,7 +242,8 @@ pub fn argument_slice(rt: &TokenStream, arity: Arity, value: &impl ToTokens) -> 
 
 fn setter(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<TokenStream> {
     let arity = field.shape.arity;
-    let (fallible, slice) = (quote!(-> #rt::Result), argument_slice(rt, arity, &quote!(value)));
+    let fallible = quote!(-> #rt::Result);
+    let slice = argument_slice(rt, arity, &quote!(value));
     let argument = |item| argument_type(rt, arity, item);
     let mut remover = None;
     let (ty, output, body) = match (field.shape.role, arity) {
@@ -255,8 +269,8 @@ fn setter(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<Tok
         }
         (Role::Attribute, _) => {
             remover = (arity == Arity::Optional).then(|| {
-                let (name, doc) =
-                    (field.derived_name("remove_", ""), format!("Removes `{}`.", field.ir_name()));
+                let name = field.derived_name("remove_", "");
+                let doc = format!("Removes `{}`.", field.ir_name());
                 let body = quote!(#rt::set_flag(self.0, ir, #position, false));
                 quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir) { #body })
             });
@@ -265,7 +279,8 @@ fn setter(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<Tok
         }
         (Role::Result | Role::Region, _) => return None,
     };
-    let (name, doc) = (field.derived_name("set_", ""), format!("Sets `{}`.", field.ir_name()));
+    let name = field.derived_name("set_", "");
+    let doc = format!("Sets `{}`.", field.ir_name());
     Some(
         quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir, value: #ty) #output { #body } #remover),
     )

@@ -45,7 +45,9 @@ fn input(
 
 /// The handle's `build`.
 pub fn constructor(op: &Op) -> TokenStream {
-    let (rt, builder, state) = (&op.rt, op.builder_name(), quote!(__state));
+    let rt = &op.rt;
+    let builder = op.builder_name();
+    let state = quote!(__state);
     let (parameters, calls): (Vec<_>, Vec<_>) = op
         .positioned_fields()
         .filter(|(field, _)| is_positional(field))
@@ -70,7 +72,10 @@ pub fn constructor(op: &Op) -> TokenStream {
 }
 
 pub fn expand(op: &Op) -> TokenStream {
-    let (rt, vis, name, builder) = (&op.rt, &op.item.vis, &op.item.name, op.builder_name());
+    let rt = &op.rt;
+    let vis = &op.item.vis;
+    let name = &op.item.name;
+    let builder = op.builder_name();
     let doc = format!("A [`{name}`] that is about to be created.");
     let fields = op.positioned_fields().filter(|(field, _)| !is_positional(field));
     let methods = fields.map(|(field, position)| methods(rt, field, &position));
@@ -78,6 +83,7 @@ pub fn expand(op: &Op) -> TokenStream {
         #[doc = #doc]
         #[must_use = "nothing happens until it is given to `Builder::create`"]
         #vis struct #builder<'a>(#rt::OpState<'a>);
+        #[allow(dead_code)]
         impl<'a> #builder<'a> { #(#methods)* }
         impl<'a> #rt::Build<'a> for #builder<'a> {
             type Op = #name;
@@ -97,7 +103,8 @@ fn methods(rt: &TokenStream, field: &Field, position: &TokenStream) -> TokenStre
             pub fn #name(mut self, #parameters) -> Self { #call; self }
         }
     };
-    let (role, ir_name) = (field.shape.role, field.ir_name());
+    let role = field.shape.role;
+    let ir_name = field.ir_name();
     let (ty, call) = input(rt, field, position, &quote!(self.0), &quote!(value));
     let doc = if role == Role::Result {
         format!("Sets the type of `{ir_name}`.")

@@ -77,7 +77,8 @@ fn check_ir_names<'a>(field: &'a Field, earlier: &mut Vec<(String, &'a Field)>, 
             );
             errors.at(written(option), message);
         } else if let Some((_, other)) = earlier.iter().find(|(taken, _)| *taken == name) {
-            let (noun, other) = (other.shape.role.noun(), other.name());
+            let noun = other.shape.role.noun();
+            let other = other.name();
             errors.at(
                 written(option),
                 format!("the name `{name}` in the IR is taken by {noun} `{other}`; give one of them another"),
@@ -91,7 +92,9 @@ fn check_ir_names<'a>(field: &'a Field, earlier: &mut Vec<(String, &'a Field)>, 
 fn check_variadic_is_last(op: &Op, role: Role, errors: &mut Errors) {
     let fields: Vec<_> = op.fields_of(role).map(|(_, field)| field).collect();
     for pair in fields.windows(2).filter(|pair| pair[0].shape.arity == Arity::Variadic) {
-        let (noun, name, next) = (role.noun(), pair[0].name(), pair[1].name());
+        let noun = role.noun();
+        let name = pair[0].name();
+        let next = pair[1].name();
         let help = match pair[1].shape.arity {
             Arity::Variadic => format!("merge it with `{next}`"),
             _ => format!("move it after `{next}`"),

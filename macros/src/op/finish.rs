@@ -22,7 +22,9 @@ struct Field {
 
 /// An expression for the op's list of traits. With `format`, it also checks that each type can be known.
 pub fn run_chain(op: &Op, format: Option<&Format>) -> TokenStream {
-    let (rt, name, traits) = (&op.rt, &op.item.name, &op.traits);
+    let rt = &op.rt;
+    let name = &op.item.name;
+    let traits = &op.traits;
     let idents = op.fields.iter().map(|field| &field.ident);
     let is_whole = op.broken_fields.is_empty() && !op.item.is_broken;
     let shapes = op.fields.iter().map(|field| {
@@ -35,7 +37,10 @@ pub fn run_chain(op: &Op, format: Option<&Format>) -> TokenStream {
     });
     let shapes: String = shapes.collect();
     let type_checks = format.map(|format| types::checks(op, format)).unwrap_or_default();
-    let payload = quote!((#rt) #name #is_whole [#(#idents),*] #shapes #({#type_checks})* [#(#traits),*]);
+    let unless_terminator = format.map(|format| format.warnings(op, true));
+    let payload = quote! {
+        (#rt) #name #is_whole [#(#idents),*] #shapes #({#type_checks})* {#unless_terminator} [#(#traits),*]
+    };
     chain::run_in_block(rt, traits, "finish_op", payload)
 }
 
@@ -54,6 +59,7 @@ pub fn finish(payload: &Payload, errors: &mut Errors) -> syn::Result<TokenStream
     let fields = decode_fields(payload.list()?, &payload.next::<LitStr>()?.value());
     let fields = fields.ok_or_else(|| payload.0.error("unreadable fields"))?;
     let type_checks = [payload.tokens()?, payload.tokens()?, payload.tokens()?];
+    let unless_terminator = payload.tokens()?;
     let entries = payload.entries(payload.list()?)?;
 
     let list = TraitList::new(&entries, Subject::Op, errors);
@@ -69,7 +75,9 @@ pub fn finish(payload: &Payload, errors: &mut Errors) -> syn::Result<TokenStream
     let same_type = list.traits.iter().filter_map(|listed| listed.fact.same_type).max();
     let type_checks = (!list.has_gaps).then(|| &type_checks[types::case(same_type)]);
     let table = list.table(&rt, &name);
-    Ok(quote!(#type_checks #table))
+    let is_terminator = list.traits.iter().any(|listed| listed.fact.allows_successors);
+    let warnings = (!is_terminator && errors.count() == 0).then_some(unless_terminator);
+    Ok(quote!(#type_checks #warnings #table))
 }
 
 /// The op can have as many parts of each role as the trait asks for, and no more than it allows.

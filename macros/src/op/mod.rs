@@ -12,7 +12,7 @@ pub mod model;
 pub mod table;
 mod types;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 pub use finish::finish;
@@ -23,7 +23,7 @@ use crate::describe;
 use crate::errors::Errors;
 use crate::field::Role;
 use crate::item::Struct;
-use crate::syntax::spelling;
+use crate::syntax::{mentions, spelling};
 
 pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<TokenStream> {
     let mut op = Op::parse(arguments, item, errors)?;
@@ -33,7 +33,9 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let traits = finish::run_chain(&op, format.as_ref().filter(|_| errors.count() == 0));
     Some(match &op.dialect {
         Some(dialect) if is_usable => {
-            let (handle, adaptor, builder) = (handle(&op), adaptor(&op), builder::expand(&op));
+            let handle = handle(&op);
+            let adaptor = adaptor(&op);
+            let builder = builder::expand(&op);
             let table = table::expand(&op, dialect, format.as_ref(), &traits);
             quote!(#handle #adaptor #builder #table)
         }
@@ -42,11 +44,11 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
 }
 
 impl Op {
-    fn adaptor_name(&self) -> proc_macro2::Ident {
+    fn adaptor_name(&self) -> Ident {
         format_ident!("{}Adaptor", self.item.name)
     }
 
-    fn builder_name(&self) -> proc_macro2::Ident {
+    fn builder_name(&self) -> Ident {
         format_ident!("{}Builder", self.item.name)
     }
 
@@ -85,23 +87,33 @@ fn documentation(op: &Op) -> TokenStream {
     page.attribute(&op.rt)
 }
 
+/// The name of the adaptor's type parameter: `V`, unless that would shadow a type which the fields name.
+fn operand_parameter(op: &Op) -> Ident {
+    let is_taken = op.item.name == "V" || op.fields.iter().any(|field| mentions(&field.ty, "V"));
+    Ident::new(if is_taken { "__V" } else { "V" }, Span::call_site())
+}
+
 fn adaptor(op: &Op) -> TokenStream {
-    let (rt, Struct { vis, name, .. }, adaptor) = (&op.rt, &op.item, op.adaptor_name());
-    let doc = format!("The parts of a [`{name}`] by field, with a `V` for each operand. It needs no op.");
+    let rt = &op.rt;
+    let Struct { vis, name, .. } = &op.item;
+    let adaptor = op.adaptor_name();
+    let operand = operand_parameter(op);
+    let doc =
+        format!("The parts of a [`{name}`] by field, with a `{operand}` for each operand. It needs no op.");
     let accessors =
-        op.positioned_fields().map(|(field, position)| accessors::of_adaptor(rt, field, &position));
+        op.positioned_fields().map(|(field, position)| accessors::of_adaptor(rt, field, &operand, &position));
     quote! {
         #[doc = #doc]
         #[allow(dead_code)]
-        #vis struct #adaptor<'a, V = #rt::Value>(#rt::Parts<'a, V>);
+        #vis struct #adaptor<'a, #operand = #rt::Value>(#rt::Parts<'a, #operand>);
         #[automatically_derived]
-        impl<V> ::core::clone::Clone for #adaptor<'_, V> {
+        impl<#operand> ::core::clone::Clone for #adaptor<'_, #operand> {
             #[inline]
             fn clone(&self) -> Self {
                 *self
             }
         }
-        impl<V> ::core::marker::Copy for #adaptor<'_, V> {}
+        impl<#operand> ::core::marker::Copy for #adaptor<'_, #operand> {}
         impl<'a> #adaptor<'a> {
             /// Checks all about `parts` that needs no op: counts, segment sizes and attributes.
             #[inline]
@@ -109,16 +121,19 @@ fn adaptor(op: &Op) -> TokenStream {
                 parts.verify(ir, <#name as #rt::OpKind>::def()).map(Self)
             }
         }
-        impl<'a, V: ::core::marker::Copy> #adaptor<'a, V> { #(#accessors)* }
+        #[allow(dead_code)]
+        impl<'a, #operand: ::core::marker::Copy> #adaptor<'a, #operand> { #(#accessors)* }
     }
 }
 
 /// What takes the place of an op that can't be expanded. Its traits are still checked.
 fn stand_ins(op: &Op, traits: &TokenStream, errors: &mut Errors) -> TokenStream {
-    let (rt, Struct { vis, name, generics, .. }) = (&op.rt, &op.item);
+    let rt = &op.rt;
+    let Struct { vis, name, generics, .. } = &op.item;
     let types: Vec<_> = op.fields.iter().map(|field| &field.ty).collect();
     let handle = op.item.stand_in(op.dialect.as_ref(), &types, errors);
-    let (adaptor, builder) = (op.adaptor_name(), op.builder_name());
+    let adaptor = op.adaptor_name();
+    let builder = op.builder_name();
     let others = generics.params.is_empty().then(|| {
         quote! {
             #[allow(missing_docs)] #vis type #adaptor<'a, V = ()> = (#name, V);

@@ -8,8 +8,51 @@ use crate::errors::{Errors, with_article};
 use crate::field::{Arity, Role, Shape, classify};
 use crate::format::Source;
 use crate::item::Struct;
-use crate::options::{Count, OptionValue, Options};
+use crate::options::{Count, Flag, Given, OptionValue, Options, Reader, options};
 use crate::syntax::{is_doc, peel, plain_name};
+
+options! {
+    struct OpOptions {
+        dialect: Path,
+        name: LitStr,
+        traits: Vec<Path>,
+        format: LitStr,
+        parse: Path,
+        print: Path,
+        verify: Path,
+        verify_regions: Path,
+        verify_uses: Path,
+        infer: Path,
+        compatible: Path,
+        fold: Path,
+        names: Path,
+        default_dialect: Path,
+        same_size_operands: Flag,
+        same_size_results: Flag,
+    }
+}
+
+options! {
+    /// Those of `#[field(..)]`. An effect may name the resource that it is on.
+    struct FieldOptions {
+        name: LitStr,
+        default: Expr,
+        read_default: Expr,
+        same_type: Ident,
+        same_shape: Ident,
+        same_element_type: Ident,
+        computed: Relation,
+        segments: LitStr,
+        blocks: Count,
+        graph: Flag,
+        hint: LitStr,
+        reads: Option<Expr>,
+        writes: Option<Expr>,
+        allocates: Option<Expr>,
+        frees: Option<Expr>,
+        handle: Ident,
+    }
+}
 
 /// An op.
 pub struct Op {
@@ -95,39 +138,40 @@ impl Op {
         item.reject_generics("op", errors);
         let fields = std::mem::take(&mut item.fields);
 
-        let mut options = Options::new("op", arguments, errors);
-        check_syntax_options(&mut options);
-        if let (Some(key), None) = (options.key("compatible"), options.key("infer")) {
-            options
-                .errors()
+        let mut reader = Reader::new("op", arguments, errors);
+        reader.require("dialect", "MyDialect");
+        reader.require("name", "\"my_op\"");
+        let rt = reader.runtime();
+        let options: OpOptions = reader.finish();
+        check_syntax_options(&options.format, &options.parse, &options.print, errors);
+        if let (Some(key), None) = (&options.compatible.key, &options.infer.key) {
+            errors
                 .at(key, "`compatible` compares inferred types with written ones; add `infer`, or remove it");
         }
         let mut op = Self {
             item,
-            dialect: options.require("dialect", "MyDialect"),
-            name: options.require("name", "\"my_op\""),
-            traits: options.take("traits").unwrap_or_default(),
-            format: options.take("format").map(Source::new),
+            rt,
+            dialect: options.dialect.value,
+            name: options.name.value,
+            traits: options.traits.value.unwrap_or_default(),
+            format: options.format.value.map(Source::new),
             hooks: Hooks {
-                parse: options.take("parse"),
-                print: options.take("print"),
-                verify: options.take("verify"),
-                verify_regions: options.take("verify_regions"),
-                verify_uses: options.take("verify_uses"),
-                infer: options.take("infer"),
-                compatible: options.take("compatible"),
-                fold: options.take("fold"),
-                names: options.take("names"),
+                parse: options.parse.value,
+                print: options.print.value,
+                verify: options.verify.value,
+                verify_regions: options.verify_regions.value,
+                verify_uses: options.verify_uses.value,
+                infer: options.infer.value,
+                compatible: options.compatible.value,
+                fold: options.fold.value,
+                names: options.names.value,
             },
-            default_dialect: options.take("default_dialect"),
-            same_size_operands: options.flag("same_size_operands"),
-            same_size_results: options.flag("same_size_results"),
-            rt: options.runtime(),
+            default_dialect: options.default_dialect.value,
+            same_size_operands: options.same_size_operands.key,
+            same_size_results: options.same_size_results.key,
             fields: Vec::new(),
             broken_fields: Vec::new(),
         };
-        options.finish();
-
         for (ident, field) in fields {
             match Field::parse(ident.clone(), field, errors) {
                 Some(field) => op.fields.push(field),
@@ -150,8 +194,13 @@ impl Op {
 }
 
 /// A definition has either a format, or both `parse` and `print`, or no syntax of its own.
-pub fn check_syntax_options(options: &mut Options) {
-    let (key, message) = match (options.key("format"), options.key("parse"), options.key("print")) {
+pub fn check_syntax_options(
+    format: &Given<LitStr>,
+    parse: &Given<Path>,
+    print: &Given<Path>,
+    errors: &mut Errors,
+) {
+    let (key, message) = match (&format.key, &parse.key, &print.key) {
         (Some(_), Some(key), _) | (Some(_), _, Some(key)) => (
             key,
             "there is both a `format` and a hand-written syntax; keep one, or use `custom<..>` in the format",
@@ -160,75 +209,64 @@ pub fn check_syntax_options(options: &mut Options) {
         (None, None, Some(key)) => (key, "`print` needs `parse` beside it; add `parse = Self::parse`"),
         _ => return,
     };
-    options.errors().at(key, message);
+    errors.at(key, message);
 }
 
 impl Field {
     /// Reads a field of an op.
     fn parse(ident: Ident, field: syn::Field, errors: &mut Errors) -> Option<Self> {
-        Self::parse_with(ident, field, errors, Self::take_options)
+        Self::parse_with(ident, field, errors, reject_misplaced_options)
     }
 
     /// Reads a field of an interface, whose only option is `name`.
     pub fn parse_bare(ident: Ident, field: syn::Field, errors: &mut Errors) -> Option<Self> {
-        Self::parse_with(ident, field, errors, |_, _| {})
+        Self::parse_with(ident, field, errors, |_, reader| reader.exclude(&FieldOptions::KEYS[1..]))
     }
 
     fn parse_with(
         ident: Ident,
         mut field: syn::Field,
         errors: &mut Errors,
-        take_options: fn(&mut Self, &mut Options),
+        restrict_options: fn(Shape, &mut Reader),
     ) -> Option<Self> {
         let (shape, constraint) = errors.keep(classify(&field.ty))?;
-        let mut options = Options::of_helper("field", &mut field.attrs, errors);
-        let (docs, others) = field.attrs.into_iter().partition(is_doc);
-        let mut parsed = Self {
+        let mut reader = Reader::of_helper("field", &mut field.attrs, errors);
+        restrict_options(shape, &mut reader);
+        let options: FieldOptions = reader.finish();
+        let (docs, others): (_, Vec<_>) = field.attrs.into_iter().partition(is_doc);
+        reject_attributes(&others, errors);
+
+        let stored = options.default.value.map(|value| DefaultValue { value, is_stored: true });
+        let supplied = options.read_default.value.map(|value| DefaultValue { value, is_stored: false });
+        let related = |kind, source: Given<Ident>| Some(Relation { kind, source: source.value? });
+        let relations = [
+            related(RelationKind::SameType, options.same_type),
+            related(RelationKind::SameShape, options.same_shape),
+            related(RelationKind::SameElementType, options.same_element_type),
+            options.computed.value,
+        ];
+        let effects = [options.reads, options.writes, options.allocates, options.frees];
+        let handle_roles = [
+            ("allocates", HandleRole::Allocates),
+            ("defines", HandleRole::Defines),
+            ("consumes", HandleRole::Consumes),
+        ];
+        Some(Self {
             ident,
             docs,
             ty: field.ty,
             shape,
             constraint,
-            rename: options.take("name"),
-            default: None,
-            relations: Vec::new(),
-            segments: None,
-            blocks: None,
-            is_graph: false,
-            hint: None,
-            effects: Vec::new(),
-            handle: None,
-        };
-        take_options(&mut parsed, &mut options);
-        options.finish();
-        reject_attributes(&others, errors);
-        Some(parsed)
-    }
-
-    fn take_options(&mut self, options: &mut Options) {
-        reject_misplaced_options(self.shape, options);
-        let stored = options.take("default").map(|value| DefaultValue { value, is_stored: true });
-        let supplied = options.take("read_default").map(|value| DefaultValue { value, is_stored: false });
-        self.default = stored.or(supplied);
-        for (key, kind) in [
-            ("same_type", RelationKind::SameType),
-            ("same_shape", RelationKind::SameShape),
-            ("same_element_type", RelationKind::SameElementType),
-        ] {
-            self.relations.extend(options.take(key).map(|source| Relation { kind, source }));
-        }
-        self.relations.extend(options.take::<Relation>("computed"));
-        self.segments = options.take("segments");
-        self.blocks = options.take("blocks");
-        self.is_graph = options.flag("graph").is_some();
-        self.hint = options.take("hint");
-        self.effects = EFFECTS.into_iter().filter_map(|key| options.flag_or(key)).collect();
-        let roles = [
-            ("allocates", HandleRole::Allocates),
-            ("defines", HandleRole::Defines),
-            ("consumes", HandleRole::Consumes),
-        ];
-        self.handle = options.choice("handle", &roles);
+            rename: options.name.value,
+            default: stored.or(supplied),
+            relations: relations.into_iter().flatten().collect(),
+            segments: options.segments.value,
+            blocks: options.blocks.value,
+            is_graph: options.graph.is_set(),
+            hint: options.hint.value,
+            effects: effects.into_iter().filter_map(|effect| effect.key.zip(effect.value)).collect(),
+            handle: options.handle.choose(&handle_roles, errors),
+        })
     }
 
     /// The name in Rust, without any `r#`.
@@ -253,34 +291,35 @@ impl Field {
     }
 }
 
-const EFFECTS: [&str; 4] = ["reads", "writes", "allocates", "frees"];
-
 /// Each option of a field suits the kind of that field.
-fn reject_misplaced_options(shape: Shape, options: &mut Options) {
-    let (is_value, value) = (shape.role.is_value(), "an operand or a result");
+fn reject_misplaced_options(shape: Shape, reader: &mut Reader) {
+    let is_value = shape.role.is_value();
+    let value = "an operand or a result";
     let is_plain_attribute = shape == Shape { role: Role::Attribute, arity: Arity::One };
     let rules: [(&[&str], bool, &str); 6] = [
         (&["default", "read_default"], is_plain_attribute, "a plain `Attr<..>`"),
         (&["same_type", "same_shape", "same_element_type", "computed", "handle"], is_value, value),
-        (&EFFECTS, is_value, value),
+        (&["reads", "writes", "allocates", "frees"], is_value, value),
         (&["segments"], shape.arity == Arity::Lists, "a `Vec<Vec<Operand>>`"),
         (&["blocks", "graph"], shape.role == Role::Region, "a region"),
         (&["hint"], shape.role == Role::Result, "a result"),
     ];
     for (keys, _, place) in rules.into_iter().filter(|(_, fits, _)| !fits) {
         for key in keys {
-            if let Some(key) = options.discard(key) {
+            if let Some(key) = reader.discard(key) {
                 let found = with_article(&shape.describe());
-                options
-                    .errors()
+                reader
+                    .errors
                     .at(&key, format!("`{key}` goes on {place}, and this field is {found}; remove it"));
             }
         }
     }
-    if let (Some(_), Some(key)) = (options.key("default"), options.key("read_default")) {
+    if reader.has("default")
+        && let Some(key) = reader.discard("read_default")
+    {
         let message =
             "a default is either stored (`default`) or supplied on reading (`read_default`); keep one";
-        options.errors().at(key, message);
+        reader.errors.at(key, message);
     }
 }
 

@@ -8,39 +8,46 @@ use super::format::Format;
 use super::model::{DefaultValue, Field, HandleRole, Op, Relation, RelationKind};
 use crate::field::{Arity, Role};
 use crate::syntax::{doc_text, option_tokens, peel, plain_name, replace_self, source_place, spelling};
+use crate::warning::Warning;
 
 pub fn expand(op: &Op, dialect: &Path, format: Option<&Format>, traits: &TokenStream) -> TokenStream {
-    let (rt, name, adaptor) = (&op.rt, &op.item.name, op.adaptor_name());
+    let rt = &op.rt;
+    let name = &op.item.name;
+    let adaptor = op.adaptor_name();
     let ir_name = op.name.as_ref().map(syn::LitStr::value).unwrap_or_default();
     let members = members(op, format.is_some()).into_iter().filter_map(|(member, value)| {
-        let (member, value) = (quote::format_ident!("{member}"), value?);
+        let member = quote::format_ident!("{member}");
+        let value = value?;
         Some(quote!(#member: #value))
     });
     let format = format.map(|format| format.table(op));
+    let warning = op.name.as_ref().and_then(|name| Warning::repeated_prefix(rt, dialect, name));
+    let warning = warning.map(|warning| warning.item(name, &op.item.attrs));
     // The imports that only the fields' types use would count as unused.
     let types = op.fields.iter().map(|field| &field.ty);
     quote! {
         const _: () = {
-            type _Fields = (#(#types,)*);
+            type __Fields = (#(#types,)*);
             #format
-            static DEF: #rt::OpDef = #rt::OpDef {
+            #warning
+            static __DEF: #rt::OpDef = #rt::OpDef {
                 #(#members,)*
                 listed: #traits,
                 ..#rt::OpDef::named(<#dialect as #rt::Dialect>::def, #ir_name)
             };
-            #rt::submit!(#rt::Registration::Op(&DEF));
+            #rt::submit!(#rt::Registration::Op(&__DEF));
             impl #rt::OpKind for #name {
-                type Adaptor<'a, V: 'a> = #adaptor<'a, V>;
+                type Adaptor<'a, __V: 'a> = #adaptor<'a, __V>;
                 #[inline]
                 fn def() -> &'static #rt::OpDef {
-                    &DEF
+                    &__DEF
                 }
                 #[inline]
                 fn __wrap(op: #rt::Op) -> Self {
                     Self(op)
                 }
                 #[inline]
-                fn __adapt<V>(parts: #rt::Parts<'_, V>) -> #adaptor<'_, V> {
+                fn __adapt<__V>(parts: #rt::Parts<'_, __V>) -> #adaptor<'_, __V> {
                     #adaptor(parts)
                 }
             }
@@ -50,7 +57,8 @@ pub fn expand(op: &Op, dialect: &Path, format: Option<&Format>, traits: &TokenSt
 
 /// The members of the table. Those without a value keep that of the base.
 fn members(op: &Op, has_format: bool) -> Vec<(&'static str, Option<TokenStream>)> {
-    let (rt, adaptor) = (&op.rt, op.adaptor_name());
+    let rt = &op.rt;
+    let adaptor = op.adaptor_name();
     let some = |value: TokenStream| option_tokens(Some(value));
     let fields = |role, table: fn(&Op, &Field) -> TokenStream| {
         slice(op.fields_of(role).map(|(_, field)| table(op, field)))
@@ -61,9 +69,9 @@ fn members(op: &Op, has_format: bool) -> Vec<(&'static str, Option<TokenStream>)
         });
     let infer = op
         .hook(&op.hooks.infer)
-        .map(|infer| quote!(|parts, ir| #rt::Inference::call((#adaptor(parts), ir), #infer)));
+        .map(|infer| quote!(|__parts, __ir| #rt::Inference::call((#adaptor(__parts), __ir), #infer)));
     let compatible = op.hook(&op.hooks.compatible).map(
-        |compare| quote!(|cx, inferred, written| #rt::Compatibility::call((cx, inferred, written), #compare)),
+        |compare| quote!(|__cx, __ours, __theirs| #rt::Compatibility::call((__cx, __ours, __theirs), #compare)),
     );
     vec![
         ("doc", Some(doc_text(&op.item.attrs))),
@@ -99,7 +107,8 @@ impl Op {
 
     /// The `FieldRef` of a field that has a type.
     pub fn field_ref(&self, index: usize) -> TokenStream {
-        let (rt, position) = (&self.rt, self.position(index));
+        let rt = &self.rt;
+        let position = self.position(index);
         match self.fields[index].shape.role {
             Role::Operand => quote!(#rt::FieldRef::Operand(#position)),
             Role::Result => quote!(#rt::FieldRef::Result(#position)),
@@ -121,13 +130,16 @@ impl Field {
 }
 
 fn verifiers(op: &Op) -> Option<TokenStream> {
-    let (rt, name, hooks) = (&op.rt, &op.item.name, &op.hooks);
+    let rt = &op.rt;
+    let name = &op.item.name;
+    let hooks = &op.hooks;
     let plain = |verify| {
-        op.hook(verify).map(|verify| quote!(|op, ir| #rt::Verifier::call(#name(op), (ir,), #verify)))
+        op.hook(verify).map(|verify| quote!(|__op, __ir| #rt::Verifier::call(#name(__op), (__ir,), #verify)))
     };
     let uses = op.hook(&hooks.verify_uses);
-    let uses = uses
-        .map(|verify| quote!(|op, ir, analyses| #rt::UsesVerifier::call(#name(op), (ir, analyses), #verify)));
+    let uses = uses.map(
+        |verify| quote!(|__op, __ir, __all| #rt::UsesVerifier::call(#name(__op), (__ir, __all), #verify)),
+    );
     let verifiers = [plain(&hooks.verify), plain(&hooks.verify_regions), uses];
     verifiers.iter().any(Option::is_some).then(|| {
         let [own, regions, uses] = verifiers.map(option_tokens);
@@ -137,35 +149,38 @@ fn verifiers(op: &Op) -> Option<TokenStream> {
 
 /// What the higher floors look for.
 fn hooks(op: &Op, has_format: bool) -> impl Iterator<Item = TokenStream> {
-    let (rt, name, adaptor, hooks) = (&op.rt, &op.item.name, op.adaptor_name(), &op.hooks);
+    let rt = &op.rt;
+    let name = &op.item.name;
+    let adaptor = op.adaptor_name();
+    let hooks = &op.hooks;
     let syntax = op.hook(&hooks.parse).zip(op.hook(&hooks.print)).filter(|_| op.format.is_none()).map(
         |(parse, print)| {
             quote! {
                 &#rt::CustomSyntax {
-                    parse: |p| #rt::OpParse::call((p,), #parse),
-                    print: |op, p| #rt::OpPrint::call(#name(op), (p,), #print),
+                    parse: |__p| #rt::OpParse::call((__p,), #parse),
+                    print: |__op, __p| #rt::OpPrint::call(#name(__op), (__p,), #print),
                 }
             }
         },
     );
     let fold = op.hook(&hooks.fold);
     let fold = fold.map(
-        |fold| quote!(&#rt::Folder(|op, parts, ir| #rt::Fold::call(#name(op), (#adaptor(parts), ir), #fold))),
+        |fold| quote!(&#rt::Folder(|__op, __parts, __ir| #rt::Fold::call(#name(__op), (#adaptor(__parts), __ir), #fold))),
     );
     let names = op.hook(&hooks.names);
     let names = names.map(
-        |hint| quote!(&#rt::NameHints(|op, ir, names| #rt::Naming::call(#name(op), (ir, names), #hint))),
+        |hint| quote!(&#rt::NameHints(|__op, __ir, __names| #rt::Naming::call(#name(__op), (__ir, __names), #hint))),
     );
-    [has_format.then(|| quote!(&FORMAT)), syntax, fold, names].into_iter().flatten()
+    [has_format.then(|| quote!(&__FORMAT)), syntax, fold, names].into_iter().flatten()
 }
 
 fn value_field(op: &Op, field: &Field) -> TokenStream {
-    let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
-    let (arity, constraint, hint) = (
-        field.arity_tokens(rt),
-        field.constraint_item(rt, quote!(__DEF)),
-        option_tokens(field.hint.as_ref()),
-    );
+    let rt = &op.rt;
+    let name = field.ir_name();
+    let doc = doc_text(&field.docs);
+    let arity = field.arity_tokens(rt);
+    let constraint = field.constraint_item(rt, quote!(__DEF));
+    let hint = option_tokens(field.hint.as_ref());
     let effects = field.effects.iter().map(|(key, resource)| {
         let kind = match key.to_string().as_str() {
             "reads" => quote!(Read),
@@ -196,11 +211,14 @@ fn value_field(op: &Op, field: &Field) -> TokenStream {
 }
 
 fn attr_field(op: &Op, field: &Field) -> TokenStream {
-    let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
-    let (constraint, optional) = (field.constraint_item(rt, quote!(__DEF)), !field.is_required());
+    let rt = &op.rt;
+    let name = field.ir_name();
+    let doc = doc_text(&field.docs);
+    let constraint = field.constraint_item(rt, quote!(__DEF));
+    let optional = !field.is_required();
     let default = option_tokens(field.default.as_ref().map(|DefaultValue { value, is_stored }| {
-        let (write, owned) =
-            (field.constraint_item(rt, quote!(write)), field.constraint_item(rt, quote!(Owned)));
+        let write = field.constraint_item(rt, quote!(write));
+        let owned = field.constraint_item(rt, quote!(Owned));
         let value = default_value(rt, value, &op.item.name, &owned, &quote!(__cx));
         quote!(#rt::AttrDefault { __non_exhaustive: (), make: |__cx| #write(__cx, #value?), stored: #is_stored })
     }));
@@ -237,7 +255,7 @@ pub fn default_value(
         // Left to itself, it would be an `i32`, which converts to no unsigned type.
         _ if is_bare_integer(value) => {
             let span = crate::syntax::place_of(value);
-            let number = quote::quote_spanned!(span=> const { let number: i128 = #tokens; number });
+            let number = quote::quote_spanned!(span=> const { let __number: i128 = #tokens; __number });
             quote!(#rt::IntegerDefault::<#ty>::convert(#number))
         }
         _ => quote!(#rt::DefaultValue::<#ty>::convert(#tokens)),
@@ -245,27 +263,26 @@ pub fn default_value(
 }
 
 fn region_field(op: &Op, field: &Field) -> TokenStream {
-    let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
-    let (variadic, graph) = (field.shape.arity == Arity::Variadic, field.is_graph);
-    let blocks = field.blocks.map_or_else(
-        || quote!(#rt::Count::ANY),
-        |count| {
-            let (min, max) = (count.min as usize, count.max.map(|max| max as usize));
-            let max = max.map_or_else(|| quote!(usize::MAX), ToTokens::into_token_stream);
-            quote!(#rt::Count { min: #min, max: #max })
-        },
-    );
+    let rt = &op.rt;
+    let name = field.ir_name();
+    let doc = doc_text(&field.docs);
+    let variadic = field.shape.arity == Arity::Variadic;
+    let graph = field.is_graph;
+    let blocks = field.blocks.map_or_else(|| quote!(#rt::Count::ANY), |count| count.table(rt));
     quote!(#rt::RegionField { __non_exhaustive: (), name: #name, doc: #doc, variadic: #variadic, blocks: #blocks, graph: #graph })
 }
 
 fn successor_field(op: &Op, field: &Field) -> TokenStream {
-    let (rt, name, doc) = (&op.rt, field.ir_name(), doc_text(&field.docs));
+    let rt = &op.rt;
+    let name = field.ir_name();
+    let doc = doc_text(&field.docs);
     let variadic = field.shape.arity == Arity::Variadic;
     quote!(#rt::SuccessorField { __non_exhaustive: (), name: #name, doc: #doc, variadic: #variadic })
 }
 
 fn relation(op: &Op, index: usize, relation: &Relation) -> Option<TokenStream> {
-    let (rt, field) = (&op.rt, op.field_ref(index));
+    let rt = &op.rt;
+    let field = op.field_ref(index);
     let source = op.field_ref(op.find(&plain_name(&relation.source))?);
     let kind = match &relation.kind {
         RelationKind::SameType => quote!(SameType),
@@ -274,7 +291,7 @@ fn relation(op: &Op, index: usize, relation: &Relation) -> Option<TokenStream> {
         RelationKind::Computed(function) => {
             let name = function.segments.last().map(|last| spelling(&last.ident));
             let function = replace_self(function, &op.item.name);
-            quote!(Computed(#name, |cx, ty| #rt::TypeFunction::call((cx, ty), #function)))
+            quote!(Computed(#name, |__cx, __ty| #rt::TypeFunction::call((__cx, __ty), #function)))
         }
     };
     Some(

@@ -6,8 +6,9 @@ use quote::quote;
 use super::format::Format;
 use super::model::{Field, Op, RelationKind};
 use crate::chain::SameType;
+use crate::errors::const_assert;
 use crate::field::{Arity, Role};
-use crate::syntax::{const_assert, place_of, plain_name};
+use crate::syntax::{place_of, plain_name};
 
 const CASES: [Option<SameType>; 3] = [None, Some(SameType::Operands), Some(SameType::All)];
 
@@ -91,7 +92,9 @@ impl Derivation<'_> {
 
     /// Fails the build unless the constraint of one of `sources` fixes its type.
     fn require_fixed(&self, field: &Field, sources: &[usize]) -> TokenStream {
-        let (rt, name, noun) = (&self.op.rt, field.name(), field.shape.role.noun());
+        let rt = &self.op.rt;
+        let name = field.name();
+        let noun = field.shape.role.noun();
         let otherwise = match (field.shape.role, field.shape.arity) {
             (Role::Operand, _) => "tie it to another field with `#[field(same_type = ..)]`",
             (_, Arity::One) => {

@@ -22,14 +22,15 @@ pub fn parse(item: &mut Struct, errors: &mut Errors) -> Vec<Field> {
 
 /// How the runtime knows the field.
 pub fn table(rt: &TokenStream, field: &Field) -> TokenStream {
-    let (name, arity, is_variadic) =
-        (field.ir_name(), field.arity_tokens(rt), field.shape.arity == Arity::Variadic);
+    let name = field.ir_name();
+    let arity = field.arity_tokens(rt);
+    let is_variadic = field.shape.arity == Arity::Variadic;
     match field.shape.role {
         Role::Operand => quote!(#rt::InterfaceField::Operand(#name, #arity)),
         Role::Result => quote!(#rt::InterfaceField::Result(#name, #arity)),
         Role::Attribute => {
-            let (constraint, is_needed) =
-                (field.constraint_item(rt, quote!(__DEF)), field.shape.arity == Arity::One);
+            let constraint = field.constraint_item(rt, quote!(__DEF));
+            let is_needed = field.shape.arity == Arity::One;
             quote!(#rt::InterfaceField::Attr(#name, #constraint, #is_needed))
         }
         Role::Region => quote!(#rt::InterfaceField::Region(#name, #is_variadic)),
@@ -68,5 +69,5 @@ pub fn type_checks(rt: &TokenStream, fields: &[Field]) -> Option<TokenStream> {
             field.constraint.as_ref().map(|ty| quote!((#index, #rt::TypeConstraintDef::of::<#ty>())))
         })
         .collect();
-    (!checks.is_empty()).then(|| quote!(#rt::check_field_types(op, ir, &DEF, &[#(#checks),*])))
+    (!checks.is_empty()).then(|| quote!(#rt::check_field_types(__op, __ir, &__DEF, &[#(#checks),*])))
 }

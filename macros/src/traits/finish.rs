@@ -7,12 +7,15 @@ use syn::{Generics, LitInt, parse_quote};
 use super::model::{Body, Macro, TraitDecl, Verifier};
 use crate::chain::{self, Entry, Fact, Form, Payload, SameType, Stage, Subject, TraitList};
 use crate::errors::Errors;
+use crate::field::Role;
+use crate::options::Count;
 use crate::syntax::{doc_text, option_tokens, plain_name, spelling};
 
 pub fn finish(payload: &Payload, errors: &mut Errors) -> syn::Result<TokenStream> {
     let which: usize = payload.next::<LitInt>()?.base10_parse()?;
     let id = payload.next::<LitInt>()?.base10_parse()?;
-    let (arguments, item) = (payload.tokens()?, payload.tokens()?);
+    let arguments = payload.tokens()?;
+    let item = payload.tokens()?;
     // The attribute has reported the mistakes in these.
     let decl = Macro::ALL
         .get(which)
@@ -32,7 +35,9 @@ pub fn finish(payload: &Payload, errors: &mut Errors) -> syn::Result<TokenStream
     let facts = Fact::encode_all(group.sorted_facts().into_iter().chain([&fact]));
     let link = chain::define_link(decl.vis(), decl.name(), id, &facts);
     let tables = tables(&decl, &fact, &group.entries);
-    Ok(quote!(#link const _: () = { #tables };))
+    let named = requires.entries.iter().chain(&excludes.entries).chain(&group.entries);
+    let identities = named.filter_map(|entry| entry.identity_check(&decl.rt));
+    Ok(quote!(#link const _: () = { #(#identities)* #tables };))
 }
 
 fn own_fact(decl: &TraitDecl, id: u64, requires: &TraitList, excludes: &TraitList) -> Fact {
@@ -44,16 +49,18 @@ fn own_fact(decl: &TraitDecl, id: u64, requires: &TraitList, excludes: &TraitLis
         Body::Fields(_, fields) => (Form::Fields, &fields[..]),
         Body::Methods(_) => (Form::Methods, &[][..]),
     };
+    let some_region = decl.has_regions.then_some((Role::Region, Count { min: 1, max: None }));
     Fact {
         id,
         name: plain_name(decl.name()),
+        is_generic: !decl.generics().params.is_empty(),
         subject: decl.subject,
         form,
         stages: decl.verifiers.iter().map(|verifier| verifier.stage).collect(),
         required_stage: required().filter_map(Fact::settled_stage).max(),
         requires: required().map(|fact| (fact.id, fact.name.clone())).collect(),
         excludes: excludes.entries.iter().filter_map(|entry| Some(entry.own()?.id)).collect(),
-        counts: decl.counts.clone(),
+        counts: decl.counts.iter().copied().chain(some_region).collect(),
         allows_successors: decl.allows_successors,
         same_type: decl.same_type,
         fields: fields.iter().map(|field| (field.ir_name(), field.shape)).collect(),
@@ -66,7 +73,8 @@ fn check_stages(decl: &TraitDecl, requires: &TraitList, errors: &mut Errors) {
     let stages = requires.traits.iter().filter_map(|listed| Some((listed.fact.settled_stage()?, listed)));
     if let Some((later, required)) = stages.max_by_key(|&(stage, _)| stage).filter(|(later, _)| later > stage)
     {
-        let (name, later) = (decl.name(), later.option());
+        let name = decl.name();
+        let later = later.option();
         let message = format!(
             "`{name}` would verify before {}, which it requires and whose checks start only in the stage `{later}`; \
              use `{later}` in place of `{key}`, or remove `{}` from `requires`",
@@ -79,7 +87,8 @@ fn check_stages(decl: &TraitDecl, requires: &TraitList, errors: &mut Errors) {
 
 /// The impls by which the runtime knows the trait.
 fn tables(decl: &TraitDecl, fact: &Fact, group: &[&Entry]) -> TokenStream {
-    let (rt, name) = (&decl.rt, decl.name());
+    let rt = &decl.rt;
+    let name = decl.name();
     let mut generics = decl.generics().clone();
     for param in decl.generics().type_params().map(|param| &param.ident) {
         generics.make_where_clause().predicates.push(parse_quote!(#param: 'static));
@@ -87,6 +96,7 @@ fn tables(decl: &TraitDecl, fact: &Fact, group: &[&Entry]) -> TokenStream {
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let ty = if fact.form == Form::Methods { quote!(dyn #name) } else { quote!(#name #type_generics) };
 
+    let id = fact.id;
     let definition = definition(decl, fact);
     let own = own_usage(decl);
     let members = |owner: &TokenStream, own: &TokenStream| {
@@ -96,7 +106,7 @@ fn tables(decl: &TraitDecl, fact: &Fact, group: &[&Entry]) -> TokenStream {
     };
     let owner = quote!(__Owner);
     let (declared, implemented) = match &decl.body {
-        Body::Methods(interface) => (own, interface.tables(decl)),
+        Body::Methods(interface) => (own, interface.tables(rt)),
         Body::Fields(..) => (own, super::fields::cast(rt, name)),
         Body::Marker(_) if group.is_empty() => (own, TokenStream::new()),
         Body::Marker(_) if group.iter().any(|entry| entry.has_methods()) => {
@@ -106,14 +116,15 @@ fn tables(decl: &TraitDecl, fact: &Fact, group: &[&Entry]) -> TokenStream {
         Body::Marker(_) => (members(&owner, &own), TokenStream::new()),
     };
     quote! {
-        static DEF: #rt::TraitDef = #definition;
+        static __DEF: #rt::TraitDef = #definition;
         impl #impl_generics #rt::Trait for #ty #where_clause {
             #[inline]
             fn def() -> &'static #rt::TraitDef {
-                &DEF
+                &__DEF
             }
         }
         impl #impl_generics #rt::Declared for #ty #where_clause {
+            const ID: u64 = #id;
             const USE: #rt::TraitUse = #declared;
         }
         #implemented
@@ -142,7 +153,8 @@ fn group_with_methods(
 }
 
 fn definition(decl: &TraitDecl, fact: &Fact) -> TokenStream {
-    let (rt, doc) = (&decl.rt, doc_text(decl.attrs()));
+    let rt = &decl.rt;
+    let doc = doc_text(decl.attrs());
     let Fact { id, name, allows_successors, .. } = fact;
     let is_interface = matches!(fact.form, Form::Fields | Form::Methods);
     let same_type = match fact.same_type {
@@ -151,6 +163,17 @@ fn definition(decl: &TraitDecl, fact: &Fact) -> TokenStream {
         Some(SameType::All) => quote!(All),
     };
     let requires = fact.requires.iter().map(|(id, name)| quote!((#id, #name)));
+    let excludes = &fact.excludes;
+    let counts = decl.counts.iter().map(|&(role, count)| {
+        let parts = match role {
+            Role::Operand => quote!(Operands),
+            Role::Result => quote!(Results),
+            Role::Region => quote!(Regions),
+            Role::Successor | Role::Attribute => quote!(Successors),
+        };
+        let count = count.table(rt);
+        quote!((#rt::Counted::#parts, #count))
+    });
     let fields = if let Body::Fields(_, fields) = &decl.body { &fields[..] } else { &[] };
     let fields = fields.iter().map(|field| super::fields::table(rt, field));
     quote! {
@@ -160,6 +183,8 @@ fn definition(decl: &TraitDecl, fact: &Fact) -> TokenStream {
             same_type: #rt::Implied::#same_type,
             allows_successors: #allows_successors,
             requires: &[#(#requires),*],
+            excludes: &[#(#excludes),*],
+            counts: &[#(#counts),*],
             fields: &[#(#fields),*],
             ..#rt::TraitDef::named(#name, #id)
         }
@@ -174,24 +199,26 @@ fn own_usage(decl: &TraitDecl) -> TokenStream {
     if decl.subject != Subject::Op {
         let check =
             if decl.subject == Subject::Type { quote!(TypeTraitVerifier) } else { quote!(AttrTraitVerifier) };
-        let verify =
-            function(Stage::Op).map(|verify| quote!(|it, cx| #rt::#check::<Self, _>::call(it, cx, #verify)));
+        let verify = function(Stage::Op)
+            .map(|verify| quote!(|__it, __cx| #rt::#check::<Self, _>::call(__it, __cx, #verify)));
         let verify = option_tokens(verify);
         return quote!(#rt::TraitUse { verify_data: #verify, ..#base });
     }
     let call = |stage| {
-        function(stage).map(|verify| quote!(#rt::TraitVerifier::<Self, _, _>::call(op, ir, (ir,), #verify)))
+        function(stage)
+            .map(|verify| quote!(#rt::TraitVerifier::<Self, _, _>::call(__op, __ir, (__ir,), #verify)))
     };
-    let closure = |call: Option<TokenStream>| option_tokens(call.map(|call| quote!(|op, ir| #call)));
+    let closure = |call: Option<TokenStream>| option_tokens(call.map(|call| quote!(|__op, __ir| #call)));
     let type_checks =
         if let Body::Fields(_, fields) = &decl.body { super::fields::type_checks(rt, fields) } else { None };
     let op = closure(match (type_checks, call(Stage::Op)) {
         (Some(types), Some(own)) => Some(quote!({ #types?; #own })),
         (types, own) => types.or(own),
     });
-    let (structure, regions) = (closure(call(Stage::Structure)), closure(call(Stage::Regions)));
+    let structure = closure(call(Stage::Structure));
+    let regions = closure(call(Stage::Regions));
     let uses = option_tokens(function(Stage::Uses).map(
-        |verify| quote!(|op, ir, analyses| #rt::TraitUsesVerifier::<Self, _, _>::call(op, ir, (ir, analyses), #verify)),
+        |verify| quote!(|__op, __ir, __all| #rt::TraitUsesVerifier::<Self, _, _>::call(__op, __ir, (__ir, __all), #verify)),
     ));
     let data = option_tokens(decl.data.as_ref().map(|data| quote!(&const { #data })));
     quote! {

@@ -4,13 +4,13 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{FnArg, Generics, ItemTrait, ReceiverKind, ReturnType, Signature, TraitItem, parse_quote};
 
-use super::model::TraitDecl;
 use crate::chain::Subject;
 use crate::errors::Errors;
 use crate::syntax::{plain_name, spelling};
 
 pub struct Interface {
     pub item: ItemTrait,
+    subject: Subject,
     /// The names of the methods that were reported.
     broken: Vec<Ident>,
 }
@@ -47,24 +47,24 @@ impl Interface {
             }
             true
         });
-        Self { item, broken }
+        Self { item, subject, broken }
     }
 
     /// The trait, with a supertrait that only those have who list it.
-    pub fn definition(&self, decl: &TraitDecl, id: u64) -> TokenStream {
-        let rt = &decl.rt;
+    pub fn definition(&self, rt: &TokenStream, id: u64) -> TokenStream {
         let ItemTrait { attrs, vis, ident: name, generics, supertraits, items, .. } = &self.item;
-        let (text, noun) = (plain_name(name), decl.subject.noun());
+        let text = plain_name(name);
+        let noun = self.subject.noun();
         let listing = format_ident!("Lists{text}Interface");
         let unlisted = format!("`{{Self}}` implements the interface `{text}` but does not list it");
         let mut how_to_list = format!("add `{text}` to `traits = [..]` in the definition of `{{Self}}`");
-        if decl.subject == Subject::Op {
+        if self.subject == Subject::Op {
             how_to_list.push_str(", or put `#[attach]` on this impl");
         }
         let unimplemented = format!("`{{Self}}` does not implement the interface `{text}`");
         let how_to_implement = format!("each {noun} that lists `{text}` needs an `impl {text} for {{Self}}`");
         // With `'static`, a verifier's `&dyn Name` is the very type that the table has.
-        let handle = match decl.subject {
+        let handle = match self.subject {
             Subject::Op => quote!(::core::ops::Deref<Target = #rt::Op> +),
             _ => quote!('static+),
         };
@@ -84,14 +84,14 @@ impl Interface {
             #[diagnostic::on_unimplemented(message = #unlisted, label = "not listed", note = #how_to_list)]
             #vis trait #listing {}
             #[diagnostic::do_not_recommend]
-            impl<T: #rt::Lists<#id>> #listing for T {}
+            impl<__T: #rt::Lists<#id>> #listing for __T {}
         }
     }
 
     /// The impls that cast to the interface.
-    pub fn tables(&self, decl: &TraitDecl) -> TokenStream {
-        let (rt, name) = (&decl.rt, decl.name());
-        let (owner_bound, data, cast) = match decl.subject {
+    pub fn tables(&self, rt: &TokenStream) -> TokenStream {
+        let name = &self.item.ident;
+        let (owner_bound, data, cast) = match self.subject {
             Subject::Op => (
                 quote!(#rt::OpHandle),
                 quote!(&(&::core::marker::PhantomData::<fn(__Owner)> as &dyn __Methods)),
@@ -116,7 +116,9 @@ impl Interface {
     /// that of a second trait, whose methods also take the op.
     fn op_dispatch(&self, rt: &TokenStream) -> TokenStream {
         let name = &self.item.ident;
-        let (mut declarations, mut dispatchers, mut callers) = (Vec::new(), Vec::new(), Vec::new());
+        let mut declarations = Vec::new();
+        let mut dispatchers = Vec::new();
+        let mut callers = Vec::new();
         for member in &self.item.items {
             let TraitItem::Fn(method) = member else { continue };
             let cfgs: Vec<_> = method.attrs.iter().filter(|attr| attr.path().is_ident("cfg")).collect();

@@ -31,7 +31,7 @@ pub fn expand(
     let definition = match &decl.body {
         Body::Marker(item) => marker(item),
         Body::Fields(item, fields) => fields::handle(&decl.rt, item, fields),
-        Body::Methods(interface) => interface.definition(&decl, id),
+        Body::Methods(interface) => interface.definition(&decl.rt, id),
     };
     let named: Vec<_> =
         [&decl.requires, &decl.excludes, &decl.group].into_iter().flatten().cloned().collect();

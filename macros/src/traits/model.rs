@@ -10,7 +10,41 @@ use crate::errors::Errors;
 use crate::field::Role;
 use crate::item::Struct;
 use crate::op::model::Field;
-use crate::options::{Count, Options};
+use crate::options::{Count, Flag, Given, Reader, options};
+
+options! {
+    struct TraitOptions {
+        requires: Vec<Path>,
+        excludes: Vec<Path>,
+        group: Vec<Path>,
+        verify: Path,
+        verify_structure: Path,
+        verify_regions: Path,
+        verify_uses: Path,
+        operands: Count,
+        results: Count,
+        regions: Count,
+        successors: Count,
+        has_regions: Flag,
+        allows_successors: Flag,
+        same_type: Ident,
+        data: Expr,
+    }
+}
+
+const ONLY_OF_OPS: &[&str] = &[
+    "verify_structure",
+    "verify_regions",
+    "verify_uses",
+    "operands",
+    "results",
+    "regions",
+    "successors",
+    "has_regions",
+    "allows_successors",
+    "same_type",
+    "data",
+];
 
 /// The macro that declares a trait.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +85,7 @@ pub struct TraitDecl {
     /// In the order of their stages.
     pub verifiers: Vec<Verifier>,
     pub counts: Vec<(Role, Count)>,
+    pub has_regions: bool,
     pub allows_successors: bool,
     pub same_type: Option<SameType>,
     pub data: Option<Expr>,
@@ -69,47 +104,55 @@ impl TraitDecl {
         item: TokenStream,
         errors: &mut Errors,
     ) -> Option<Self> {
-        let mut options = Options::new(which.name(), arguments, errors);
+        let mut reader = Reader::new(which.name(), arguments, errors);
         let subject = match which {
             Macro::OpTrait => Subject::Op,
             Macro::TypeTrait => Subject::Type,
             Macro::AttrTrait => Subject::Attribute,
             Macro::Interface => {
-                let subjects = ["Op", "Type", "Attribute", "Dialect"].into_iter().zip(Subject::ALL);
-                options.choice("on", &subjects.collect::<Vec<_>>()).unwrap_or_default()
+                reader.exclude(&["group", "data"]);
+                let subjects: Vec<_> =
+                    ["Op", "Type", "Attribute", "Dialect"].into_iter().zip(Subject::ALL).collect();
+                reader.take::<Ident>("on").choose(&subjects, reader.errors).unwrap_or_default()
             }
         };
-        let body = Body::parse(which, subject, item, options.errors())?;
-        let is_marker = which != Macro::Interface;
-        let mut decl = Self {
+        if subject != Subject::Op {
+            reader.exclude(ONLY_OF_OPS);
+        }
+        if subject == Subject::Dialect {
+            reader.exclude(&["verify"]);
+        }
+        let body = Body::parse(which, subject, item, reader.errors)?;
+        let rt = reader.runtime();
+        let options: TraitOptions = reader.finish();
+
+        let verifier = |(stage, given): (Stage, Given<Path>)| {
+            Some(Verifier { stage, key: given.key?, function: given.value? })
+        };
+        let verifiers =
+            [options.verify_structure, options.verify, options.verify_regions, options.verify_uses];
+        let counts = [
+            (Role::Operand, options.operands.value),
+            (Role::Result, options.results.value),
+            (Role::Region, options.regions.value),
+            (Role::Successor, options.successors.value),
+        ];
+        Some(Self {
+            rt,
             subject,
             body,
-            requires: take_bare_paths("requires", &mut options),
-            excludes: take_bare_paths("excludes", &mut options),
-            group: is_marker.then(|| options.take("group")).flatten().unwrap_or_default(),
-            verifiers: take_verifiers(subject, &mut options),
-            counts: Vec::new(),
-            allows_successors: false,
-            same_type: None,
-            data: None,
-            rt: options.runtime(),
-        };
-        if subject == Subject::Op {
-            let keys = [
-                ("operands", Role::Operand),
-                ("results", Role::Result),
-                ("regions", Role::Region),
-                ("successors", Role::Successor),
-            ];
-            decl.counts =
-                keys.into_iter().filter_map(|(key, role)| Some((role, options.take(key)?))).collect();
-            decl.allows_successors = options.flag("allows_successors").is_some();
-            decl.same_type =
-                options.choice("same_type", &[("operands", SameType::Operands), ("all", SameType::All)]);
-            decl.data = is_marker.then(|| options.take("data")).flatten();
-        }
-        options.finish();
-        Some(decl)
+            requires: bare_paths(options.requires, errors),
+            excludes: bare_paths(options.excludes, errors),
+            group: options.group.value.unwrap_or_default(),
+            verifiers: Stage::ALL.into_iter().zip(verifiers).filter_map(verifier).collect(),
+            counts: counts.into_iter().filter_map(|(role, count)| Some((role, count?))).collect(),
+            has_regions: options.has_regions.is_set(),
+            allows_successors: options.allows_successors.is_set(),
+            same_type: options
+                .same_type
+                .choose(&[("operands", SameType::Operands), ("all", SameType::All)], errors),
+            data: options.data.value,
+        })
     }
 
     fn header(&self) -> (&[Attribute], &Visibility, &Ident, &Generics) {
@@ -142,7 +185,8 @@ impl TraitDecl {
 
     /// Whether it only names other traits, so that listing those is as good as listing it.
     pub fn is_plain_group(&self) -> bool {
-        let has_facts = self.allows_successors || self.same_type.is_some() || self.data.is_some();
+        let has_facts =
+            self.has_regions || self.allows_successors || self.same_type.is_some() || self.data.is_some();
         let has_rules = !(self.verifiers.is_empty() && self.counts.is_empty() && self.excludes.is_empty());
         !self.group.is_empty() && !has_facts && !has_rules && self.requires.is_empty()
     }
@@ -188,26 +232,15 @@ impl Body {
 }
 
 /// A list of traits in which generic arguments would mean nothing.
-fn take_bare_paths(key: &'static str, options: &mut Options) -> Vec<Path> {
-    let paths: Vec<Path> = options.take(key).unwrap_or_default();
+fn bare_paths(given: Given<Vec<Path>>, errors: &mut Errors) -> Vec<Path> {
+    let (Some(key), Some(paths)) = (given.key, given.value) else { return Vec::new() };
     for segment in paths.iter().flat_map(|path| &path.segments).filter(|segment| !segment.arguments.is_none())
     {
         let name = &segment.ident;
-        let message = format!("`{key}` means `{name}` with any arguments; write just `{name}`");
-        options.errors().at(&segment.arguments, message);
+        errors.at(
+            &segment.arguments,
+            format!("`{key}` means `{name}` with any arguments; write just `{name}`"),
+        );
     }
     paths
-}
-
-fn take_verifiers(subject: Subject, options: &mut Options) -> Vec<Verifier> {
-    let stages: &[Stage] = match subject {
-        Subject::Op => &Stage::ALL,
-        Subject::Type | Subject::Attribute => &[Stage::Op],
-        Subject::Dialect => &[],
-    };
-    let take = |&stage: &Stage| {
-        let (key, function) = (options.key(stage.option()), options.take(stage.option()));
-        Some(Verifier { stage, key: key?, function: function? })
-    };
-    stages.iter().filter_map(take).collect()
 }

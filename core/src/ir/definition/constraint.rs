@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use super::{DataDef, Outline};
+use super::{DataDef, Outline, Tokens};
 use crate::ir::{AttrKind, Attribute, Context, DenseArrayAttr, IntegerAttr, Result, Type};
 
 /// A rule for the type of an operand or a result.
@@ -18,6 +18,10 @@ pub trait TypeConstraint: 'static {
     /// Reached this way, a wrong constraint gives the same error at each use, which rustc then shows once.
     #[doc(hidden)]
     const __DEF: TypeConstraintDef = TypeConstraintDef::of::<Self>();
+
+    /// What such a type starts with in a format.
+    #[doc(hidden)]
+    const __STARTS: Tokens = Tokens::TYPE;
 
     /// Whether `ty` passes.
     fn accepts(cx: &Context, ty: Type) -> bool;
@@ -58,6 +62,16 @@ pub trait AttrConstraint: 'static {
 
     #[doc(hidden)]
     const __DEF: AttrConstraintDef = AttrConstraintDef::of::<Self>();
+
+    /// What such an attribute starts with in a format.
+    #[doc(hidden)]
+    const __STARTS: Tokens = match Self::SYNTAX {
+        AttrSyntax::Full | AttrSyntax::Closed | AttrSyntax::OfType(_) => Tokens::ATTRIBUTE,
+        AttrSyntax::SymbolName => Tokens::SYMBOL,
+        AttrSyntax::List(_) => Tokens::of(&["["]),
+        AttrSyntax::Keyword(..) => Tokens::UNKNOWN,
+        AttrSyntax::Stripped(_) => Tokens::of_stripped_attribute(Tokens::UNKNOWN),
+    };
 
     /// The value of `attr`, if it passes.
     fn read(cx: &Context, attr: Attribute) -> Option<Self::Value<'_>>;
@@ -167,6 +181,7 @@ pub struct AttrConstraintDef {
     pub describe: fn() -> String,
     #[doc(hidden)]
     pub outline: fn(&Context) -> Outline,
+    starts: Tokens,
     pub(crate) id: TypeId,
 }
 
@@ -179,7 +194,27 @@ impl AttrConstraintDef {
             accepts: C::accepts,
             describe: C::describe,
             outline: C::__outline,
+            starts: C::__STARTS,
             id,
         }
+    }
+
+    /// What the attribute starts with in a format, or if `is_qualified` in full.
+    #[doc(hidden)]
+    pub const fn starts(&self, is_qualified: bool) -> Tokens {
+        match self.syntax {
+            AttrSyntax::SymbolName if is_qualified => Tokens::STRING,
+            AttrSyntax::List(_) if is_qualified => Tokens::of(&["array"]),
+            AttrSyntax::Keyword(..) if is_qualified => Tokens::NUMBER,
+            AttrSyntax::Stripped(_) if is_qualified => Tokens::HASH,
+            _ => self.starts,
+        }
+    }
+
+    /// Whether its parser, reading it in full, would take a `: type` that was not printed with it.
+    #[doc(hidden)]
+    pub const fn may_take_type_in_full(&self) -> bool {
+        !matches!(self.syntax, AttrSyntax::Full | AttrSyntax::Closed)
+            && self.starts(true).takes(Tokens::STRING.or(Tokens::HASH))
     }
 }

@@ -12,6 +12,10 @@ use crate::ir::registry::Registry;
     note = "declare one with `#[dialect(name = \"…\")] pub struct {Self};`"
 )]
 pub trait Dialect: 'static {
+    /// Its name, for checks that run while a crate builds.
+    #[doc(hidden)]
+    const __NAME: &'static str = "";
+
     /// The definition.
     fn def() -> &'static DialectDef;
 }

@@ -48,7 +48,6 @@ pub struct Verifiers {
 }
 
 impl Verifiers {
-    #[cfg(feature = "opt")]
     pub(crate) fn any(&self) -> bool {
         self.structure.or(self.op).or(self.regions).is_some() || self.uses.is_some()
     }

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::mem::discriminant;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Arity, AttrConstraintDef, Hook, OpDef, Slot, ValueField, Verifiers};
+use super::{Arity, AttrConstraintDef, Count, Counted, Hook, OpDef, Slot, ValueField, Verifiers};
 use crate::ir::{Context, Nested, Op, Result};
 
 /// A trait, a group or an interface. The macros implement it, for an interface on a trait as `dyn Name`.
@@ -157,6 +157,11 @@ pub struct TraitDef {
     /// The id and name of each trait that it requires, with groups flattened.
     #[doc(hidden)]
     pub requires: &'static [(u64, &'static str)],
+    /// The ids of the traits that can't stand beside it.
+    #[doc(hidden)]
+    pub excludes: &'static [u64],
+    #[doc(hidden)]
+    pub counts: &'static [(Counted, Count)],
     #[doc(hidden)]
     pub fields: &'static [InterfaceField],
     #[doc(hidden)]
@@ -175,6 +180,8 @@ impl TraitDef {
             allows_successors: false,
             id,
             requires: &[],
+            excludes: &[],
+            counts: &[],
             fields: &[],
             slot: Slot::unset(),
         }
@@ -241,6 +248,11 @@ impl TraitTable {
     #[inline]
     pub(crate) fn get(&self, def: &TraitDef) -> Option<&'static TraitUse> {
         *self.by_slot.get(def.slot.get())?
+    }
+
+    /// Every trait and group that is there.
+    pub(crate) fn defs(&self) -> impl Iterator<Item = &'static TraitDef> {
+        self.by_slot.iter().flatten().map(|entry| (entry.def)())
     }
 
     pub(crate) fn in_order(&self) -> &[&'static TraitUse] {

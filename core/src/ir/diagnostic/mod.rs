@@ -42,7 +42,9 @@ impl Diagnostic {
     /// A diagnostic with no place yet.
     #[cold]
     pub fn new(severity: Severity, message: impl Into<Message>) -> Diagnostic {
-        let (notes, followers, message) = (Vec::new(), Vec::new(), message.into());
+        let notes = Vec::new();
+        let followers = Vec::new();
+        let message = message.into();
         Diagnostic(Box::new(Inner { severity, location: None, message, notes, followers, context: None }))
     }
 
@@ -174,8 +176,8 @@ macro_rules! ensure {
 
 /// A [`Message`](crate::Message) from a format string.
 ///
-/// Placeholders are `{}` and `{name}`. Arguments are types, attributes, names, lists of these, or anything
-/// that is `Display`. A type is shown in quotes.
+/// Placeholders are those of `format!`. Without format options, arguments are types, attributes, names, lists of
+/// these, or anything that is `Display`. A type is shown in quotes.
 #[macro_export]
 macro_rules! message {
     ($($message:tt)+) => { $crate::__message!($crate, $($message)+) };

@@ -13,7 +13,8 @@ impl Registry {
             same_names(kind[0].kind, "", &mut kind.iter().map(|each| (each.name, each.place)), &mut errors);
         }
         for dialect in cx.dialects() {
-            let (contents, prefix) = (self.contents(dialect), format!("{}.", dialect.name));
+            let contents = self.contents(dialect);
+            let prefix = format!("{}.", dialect.name);
             let named = |def: &&DataDef| (def.name, def.place);
             same_names(
                 "ops",
@@ -25,6 +26,8 @@ impl Registry {
             same_names("attributes", &prefix, &mut contents.attributes.iter().map(named), &mut errors);
             for info in contents.ops.iter().map(|def| def.info()) {
                 attachments(info, &mut errors);
+                attached_exclusions(info, &mut errors);
+                attached_counts(info, &mut errors);
                 interface_fields(info, &mut errors);
                 defaults(info, cx, &mut errors);
             }
@@ -53,9 +56,11 @@ pub(crate) fn same_names(
 }
 
 fn attachments(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
-    let (op, declared) = (&info.full_name, info.def.place);
+    let op = &info.full_name;
+    let declared = info.def.place;
     for (at, attachment) in info.attachments.iter().enumerate() {
-        let (def, place) = ((attachment.entry.def)(), attachment.place);
+        let def = (attachment.entry.def)();
+        let place = attachment.place;
         let earlier = info.attachments[..at].iter().find(|earlier| earlier.entry.id == attachment.entry.id);
         if let Some(earlier) = earlier {
             errors.push(error!(
@@ -77,6 +82,44 @@ fn attachments(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
     }
 }
 
+/// An attached interface excludes no other trait of the op, and none excludes it.
+fn attached_exclusions(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
+    for (at, attachment) in info.attachments.iter().enumerate() {
+        let def = (attachment.entry.def)();
+        for other in info.traits.defs() {
+            // Of two attached ones, the later is blamed.
+            let comes_later = info.attachments[at..].iter().any(|later| (later.entry.def)().id == other.id);
+            if !comes_later && (def.excludes.contains(&other.id) || other.excludes.contains(&def.id)) {
+                errors.push(error!(
+                    "{} is attached at {} to '{}' at {}, which has {}; the two exclude each other",
+                    def.name, attachment.place, info.full_name, info.def.place, other.name
+                ));
+            }
+        }
+    }
+}
+
+/// The op's fields allow no more parts than an attached interface does, and can reach the least that it asks for.
+fn attached_counts(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
+    for attachment in &info.attachments {
+        let def = (attachment.entry.def)();
+        for &(parts, wanted) in def.counts {
+            let allowed = parts.allowed_by(info.def);
+            if !wanted.contains(allowed.max) {
+                errors.push(error!(
+                    "{} is attached at {} and needs an op with {}, but '{}' at {} has {}",
+                    def.name,
+                    attachment.place,
+                    parts.describe(wanted),
+                    info.full_name,
+                    info.def.place,
+                    parts.describe(allowed)
+                ));
+            }
+        }
+    }
+}
+
 /// The macros can't compare constraints, nor see the fields of an op that an interface is attached to.
 fn interface_fields(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
     for def in info.traits.in_order().iter().map(|entry| (entry.def)()) {
@@ -85,7 +128,8 @@ fn interface_fields(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
             .map(|attachment| format!(" is attached at {} and", attachment.place))
             .unwrap_or_default();
         for field in def.fields.iter().filter(|field| field.position_in(info.def).is_none()) {
-            let (op, declared) = (&info.full_name, info.def.place);
+            let op = &info.full_name;
+            let declared = info.def.place;
             errors.push(error!(
                 "{}{attached} needs {}, which '{op}' at {declared} lacks",
                 def.name,

@@ -71,7 +71,10 @@ impl Registry {
 
     /// Everything is sorted, since the order of `inventory` differs between builds.
     fn load() -> Registry {
-        let (mut dialects, mut ops, mut types, mut attributes) = (vec![], vec![], vec![], vec![]);
+        let mut dialects = vec![];
+        let mut ops = vec![];
+        let mut types = vec![];
+        let mut attributes = vec![];
         let mut attachments: FxHashMap<*const OpDef, Vec<&'static Attachment>> = FxHashMap::default();
         let mut named = Vec::new();
         for registration in inventory::iter::<Registration> {

@@ -72,6 +72,16 @@ macro_rules! uniqued {
                 None
             }
 
+            /// Whether its syntax may print a value that reads back as another.
+            #[doc(hidden)]
+            const __MAY_MISREAD: bool = false;
+
+            /// Fails if this is such a value.
+            #[doc(hidden)]
+            fn __check_text(&self, _cx: &Context) -> Result {
+                Ok(())
+            }
+
             $($more)*
         }
 
@@ -104,6 +114,10 @@ macro_rules! uniqued {
             pub fn new<T: $kind>(cx: &Context, mut data: T) -> Result<$handle> {
                 data.normalize(cx);
                 data.verify(cx)?;
+                // The check makes what is nested anew, so checking that again would take exponential time.
+                if T::__MAY_MISREAD && $handle::find(cx, &data).is_err() {
+                    data.__check_text(cx)?;
+                }
                 let handle = $handle::intern(cx, data);
                 T::def().verify_traits(handle.into(), cx)?;
                 Ok(handle)
@@ -111,10 +125,16 @@ macro_rules! uniqued {
 
             /// Uniques `data`, which is known to be normal and valid.
             pub(crate) fn intern<T: $kind>(cx: &Context, data: T) -> $handle {
-                let hash = FxBuildHasher.hash_one((std::ptr::from_ref(T::def()), &data));
-                let found = cx.uniquer().$table.find(hash, &|entry| entry.any().downcast_ref() == Some(&data));
-                let index = found.unwrap_or_else(|| $handle::insert(cx, hash, T::def(), Box::new(data)));
+                let found = $handle::find(cx, &data);
+                let index = found.unwrap_or_else(|hash| $handle::insert(cx, hash, T::def(), Box::new(data)));
                 $handle::at_index(index, cx.uniquer().owner)
+            }
+
+            /// The index of `data`, or else the hash to insert it by.
+            #[inline]
+            fn find<T: $kind>(cx: &Context, data: &T) -> Result<usize, u64> {
+                let hash = FxBuildHasher.hash_one((std::ptr::from_ref(T::def()), data));
+                cx.uniquer().$table.find(hash, &|entry| entry.any().downcast_ref() == Some(data)).ok_or(hash)
             }
 
             fn insert(cx: &Context, hash: u64, def: &'static DataDef, data: Box<dyn Erased<$handle>>) -> usize {

@@ -22,7 +22,8 @@ impl Nested {
 
     /// Itself and everything inside it, each once, parents first.
     pub fn walk(self, cx: &Context) -> impl Iterator<Item = Nested> {
-        let (mut pending, mut seen) = (vec![self], FxHashSet::default());
+        let mut pending = vec![self];
+        let mut seen = FxHashSet::default();
         std::iter::from_fn(move || {
             let next = std::iter::from_fn(|| pending.pop()).find(|&next| seen.insert(next))?;
             pending.extend(next.children(cx).into_iter().rev());

@@ -40,7 +40,8 @@ impl<T> Table<T> {
     pub(super) fn insert(&self, hash: u64, entry: T, equal: fn(&T, &T) -> bool) -> usize {
         let mut lookup = self.lock(hash);
         self.find_in(&lookup, hash, &|other| equal(other, &entry)).unwrap_or_else(|| {
-            let (short, index) = (shorten(hash), self.entries.push(entry));
+            let short = shorten(hash);
+            let index = self.entries.push(entry);
             lookup.insert_unique(widen(short), (short, index as u32), |&(short, _)| widen(short));
             index
         })

@@ -1,12 +1,15 @@
 //! The keywords of enums and of bit flags.
 
 use super::{ParamSyntax, one_of};
-use crate::ir::{EnumCase, EnumDef, Param, Result};
+use crate::ir::{Edges, EnumCase, EnumDef, Param, Result};
 use crate::text::lexer::{self, TokenKind};
 use crate::text::{Parser, Printer};
 
 /// An enum or a set of flags. `#[enum_def]` implements it.
 pub trait EnumKind: Param + Copy {
+    #[doc(hidden)]
+    const __EDGES: Edges = Edges::UNKNOWN;
+
     /// The cases, with their keywords and numbers.
     fn cases() -> &'static EnumDef;
 
@@ -24,6 +27,8 @@ pub trait EnumKind: Param + Copy {
 
 #[diagnostic::do_not_recommend]
 impl<E: EnumKind> ParamSyntax for E {
+    const __EDGES: Edges = <E as EnumKind>::__EDGES;
+
     fn parse(p: &mut Parser<'_>) -> Result<E> {
         Self::parse_optional(p)?.ok_or_else(|| p.expected_case(E::cases()))
     }

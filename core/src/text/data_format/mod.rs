@@ -2,9 +2,11 @@
 
 mod enums;
 mod params;
+mod read_back;
 
 pub use enums::EnumKind;
 pub use params::ParamSyntax;
+pub use read_back::check_reads_back;
 
 use super::Parser;
 use super::lexer::TokenKind;

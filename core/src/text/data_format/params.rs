@@ -1,8 +1,9 @@
 //! How a format reads and writes a parameter of each Rust type.
 
 use super::is_at_closer;
-use crate::ir::{AffineMap, Attribute, Dim, IntegerSet, Location, Name, Param, Result, Text, Type};
-use crate::text::lexer::TokenKind;
+use crate::ir::{
+    AffineMap, Attribute, Dim, Edges, IntegerSet, Location, Name, Param, Result, Text, Tokens, Type,
+};
 use crate::text::{Parser, Printer};
 
 /// A parameter that the format of a type or an attribute can spell.
@@ -15,6 +16,13 @@ use crate::text::{Parser, Printer};
             `Option` or `Vec` of one; or implement `odessa::Param` and `odessa::text::ParamSyntax`"
 )]
 pub trait ParamSyntax: Param {
+    /// How its text starts and ends.
+    #[doc(hidden)]
+    const __EDGES: Edges = Edges::UNKNOWN;
+
+    #[doc(hidden)]
+    const __ENCLOSED_EDGES: Edges = Self::__EDGES;
+
     /// Reads a value.
     fn parse(p: &mut Parser<'_>) -> Result<Self>;
 
@@ -44,15 +52,17 @@ pub trait ParamSyntax: Param {
 }
 
 macro_rules! syntax {
-    ($($($ty:ty),+: |$p:ident, $value:ident| parse $parse:expr, $(optional $optional:expr,)? print $print:expr;)*) => {
+    ($($($ty:ty),+: $edges:expr, |$p:ident, $value:ident| parse $parse:expr, optional $optional:expr, print $print:expr;)*) => {
         $(syntax!(@each [$($ty),+] {
+            const __EDGES: Edges = $edges;
+
             fn parse($p: &mut Parser<'_>) -> Result<Self> {
                 $parse
             }
 
-            $(fn parse_optional($p: &mut Parser<'_>) -> Result<Option<Self>> {
+            fn parse_optional($p: &mut Parser<'_>) -> Result<Option<Self>> {
                 $optional
-            })?
+            }
 
             fn print(&self, $p: &mut Printer<'_>) {
                 let $value = self;
@@ -64,22 +74,54 @@ macro_rules! syntax {
 }
 
 syntax! {
-    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize:
-        |p, value| parse p.integer(), optional p.optional_integer(), print p.display(value);
-    bool: |p, value| parse p.boolean(), optional Ok(p.optional_boolean()), print p.boolean(*value);
-    Text: |p, text| parse p.string(), optional Ok(p.optional_string()), print p.string(text);
-    Name: |p, name| parse p.string().map(|text| Name::new(p.context(), text)),
-        optional Ok(p.optional_string().map(|text| Name::new(p.context(), text))),
-        print p.string(name.text(p.context()));
-    String: |p, text| parse utf8_string(p),
-        optional p.at(TokenKind::String).then(|| utf8_string(p)).transpose(),
+    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize: Edges::starting(Tokens::NUMBER), |p, value|
+        parse p.integer(),
+        optional p.optional_integer(),
+        print p.display(value);
+    bool: Edges::starting(Tokens::BOOLEAN), |p, value|
+        parse p.boolean(),
+        optional Ok(p.optional_boolean()),
+        print p.boolean(*value);
+    Text: Edges::starting(Tokens::STRING), |p, text|
+        parse p.string(),
+        optional Ok(p.optional_string()),
         print p.string(text);
-    Type: |p, ty| parse p.ty(), optional p.optional_type(), print p.ty(*ty);
-    Attribute: |p, attr| parse p.attribute(), optional p.optional_attribute(), print p.attribute(*attr);
-    Location: |p, location| parse p.location(), print p.location(*location);
-    Dim: |p, dim| parse dimension(p), print p.dimension_list(&[*dim]);
-    AffineMap: |p, map| parse p.affine_map(), print p.display(map);
-    IntegerSet: |p, set| parse p.integer_set(), print p.display(set);
+    Name: Edges::starting(Tokens::STRING), |p, name|
+        parse p.string().map(|text| Name::new(p.context(), text)),
+        optional parse_if_next(p),
+        print p.string(name.text(p.context()));
+    String: Edges::starting(Tokens::STRING), |p, text|
+        parse utf8_string(p),
+        optional parse_if_next(p),
+        print p.string(text);
+    Type: Edges::starting(Tokens::TYPE), |p, ty|
+        parse p.ty(),
+        optional p.optional_type(),
+        print p.ty(*ty);
+    Attribute: Edges::starting(Tokens::ATTRIBUTE).continuing(Tokens::of(&[":"])), |p, attr|
+        parse p.attribute(),
+        optional p.optional_attribute(),
+        print p.attribute(*attr);
+    Location: Edges::starting(Tokens::of(&["loc"]).or(Tokens::HASH)), |p, location|
+        parse p.location(),
+        optional parse_if_next(p),
+        print p.location(*location);
+    Dim: Edges::starting(Tokens::of(&["?"]).or(Tokens::NUMBER)), |p, dim|
+        parse dimension(p),
+        optional parse_if_next(p),
+        print p.dimension_list(&[*dim]);
+    AffineMap: Edges::starting(Tokens::of(&["("])), |p, map|
+        parse p.affine_map(),
+        optional parse_if_next(p),
+        print p.display(map);
+    IntegerSet: Edges::starting(Tokens::of(&["("])), |p, set|
+        parse p.integer_set(),
+        optional parse_if_next(p),
+        print p.display(set);
+}
+
+fn parse_if_next<T: ParamSyntax>(p: &mut Parser<'_>) -> Result<Option<T>> {
+    T::__EDGES.starts.holds(p.spelling()).then(|| T::parse(p)).transpose()
 }
 
 fn utf8_string(p: &mut Parser<'_>) -> Result<String> {
@@ -95,6 +137,11 @@ fn dimension(p: &mut Parser<'_>) -> Result<Dim> {
 /// Nothing is written for `None`.
 #[diagnostic::do_not_recommend]
 impl<T: ParamSyntax> ParamSyntax for Option<T> {
+    const __EDGES: Edges = {
+        let some = T::__ENCLOSED_EDGES;
+        Edges { may_be_empty: true, may_misread: some.may_misread || some.may_be_empty, ..some }
+    };
+
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
         T::parse_enclosed(p).map(Some)
     }
@@ -115,6 +162,19 @@ impl<T: ParamSyntax> ParamSyntax for Option<T> {
 /// The items are written with commas between them, and nothing for an empty list.
 #[diagnostic::do_not_recommend]
 impl<T: ParamSyntax> ParamSyntax for Vec<T> {
+    const __EDGES: Edges = {
+        let item = T::__ENCLOSED_EDGES.before_comma();
+        // An item goes on with `:`, or with what is not known.
+        let continues = if item.continues.holds(":") {
+            Tokens::of(&[",", ":"])
+        } else {
+            item.continues.or(Tokens::of(&[","]))
+        };
+        Edges { may_be_empty: true, continues, ..item }
+    };
+    const __ENCLOSED_EDGES: Edges =
+        Edges { may_misread: Self::__EDGES.may_misread, ..Edges::starting(Tokens::of(&["["])) };
+
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
         p.list(T::parse_enclosed)
     }

@@ -15,6 +15,6 @@ pub use shared::{DynamicIndexList, FunctionSyntax};
 
 /// What the macros' expansions name.
 pub(crate) mod plumbing {
-    pub use super::format::{Bindings, Clause, Directive, Element, Format, Optional, Typed};
+    pub use super::format::{Bindings, Choices, Clause, Directive, Element, Format, Optional, Typed};
     pub use super::hooks::{CustomSyntax, NameHints};
 }

@@ -139,6 +139,11 @@ impl Parser<'_> {
         Attribute::new(self.cx, DenseResourceAttr { ty, resource })
     }
 
+    /// Has the names of `resources` stand for them, and not for new ones.
+    pub(crate) fn know_resources(&mut self, resources: &[BlobResource]) {
+        self.resources.extend(resources.iter().map(|&resource| (resource.name(), resource)));
+    }
+
     /// Reads the name of a resource. Within a file, one name is one resource.
     pub(super) fn resource(&mut self) -> Result<BlobResource> {
         self.require_main()?;

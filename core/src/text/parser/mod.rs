@@ -413,6 +413,27 @@ impl<'a> Parser<'a> {
         self.eat_kind(kind).then(|| self.spelling_of(token))
     }
 
+    /// Whether a new line starts with the names of an op's results, as in `%a, %b:2 =`.
+    pub(crate) fn is_at_result_names(&self) -> bool {
+        let text = self.text.as_bytes();
+        if !self.at(TokenKind::Percent) || !text[self.previous_end..self.token.start].contains(&b'\n') {
+            return false;
+        }
+        let mut token = self.token;
+        while matches!(
+            token.kind,
+            TokenKind::Percent | TokenKind::Comma | TokenKind::Colon | TokenKind::Integer
+        ) {
+            let next = lexer::token_at(text, token.end);
+            // Names have commas between them, so this one starts another op.
+            if next.kind == TokenKind::Percent && token.kind != TokenKind::Comma {
+                return false;
+            }
+            token = next;
+        }
+        token.kind == TokenKind::Equal
+    }
+
     /// The byte right after the next token.
     fn byte_after_token(&self) -> Option<u8> {
         self.text.as_bytes().get(self.token.end).copied()

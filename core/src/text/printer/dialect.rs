@@ -15,6 +15,30 @@ fn can_follow_a_dot(body: &[u8]) -> bool {
             .is_none_or(|&next| next == b'<' && lexer::end_of_brackets(body, name) == Ok(body.len()))
 }
 
+/// Whether `text` ends in `#name` or `!name`, which would take a `<` for the start of its parameters.
+fn ends_in_name(text: &[u8]) -> bool {
+    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"$._-".contains(byte);
+    let (before, name) = text.split_at(text.len() - text.iter().rev().take_while(is_in_name).count());
+    // In `%0#1` it is the number of a result.
+    matches!(before.last(), Some(b'#' | b'!')) && name.first().is_some_and(|first| !first.is_ascii_digit())
+}
+
+/// For formats.
+#[doc(hidden)]
+impl Printer<'_> {
+    /// How much has been written.
+    pub fn __position(&self) -> usize {
+        self.out.len()
+    }
+
+    /// Writes a space if a `<` would otherwise run into a name that was written since `start`.
+    pub fn __before_angle(&mut self, start: usize) {
+        if ends_in_name(self.out.get(start..).unwrap_or_default()) {
+            self.write(" ");
+        }
+    }
+}
+
 /// Syntax without a prefix.
 impl Printer<'_> {
     /// Writes a dialect's type without its `!dialect.name`, unless nothing would be left.
@@ -24,9 +48,11 @@ impl Printer<'_> {
         }
     }
 
-    /// Writes a dialect's attribute without its `#dialect.name`, unless nothing would be left.
+    /// Writes a dialect's attribute without its `#dialect.name`, unless it has a type or nothing would be left.
     pub fn stripped_attribute(&mut self, attr: Attribute) {
-        if !self.stripped(attr.def(self.cx), attr) {
+        // Its own type is written after the full form only.
+        let has_type = attr.ty(self.cx).is_some_and(|ty| ty != Type::NONE);
+        if has_type || !self.stripped(attr.def(self.cx), attr) {
             self.attribute(attr);
         }
     }
@@ -37,6 +63,9 @@ impl Printer<'_> {
         let start = self.out.len();
         if !self.alias(value.into(), Elide::Never) {
             self.nested(|p| (syntax.print)(value, p));
+            if self.out.get(start) == Some(&b'<') && ends_in_name(&self.out[..start]) {
+                self.out.insert(start, b' ');
+            }
             return self.out.len() > start;
         }
         true
@@ -46,7 +75,15 @@ impl Printer<'_> {
         self.dialect_symbol(sigil, (def.dialect)().name, |p| {
             p.write(def.name);
             if let Some(syntax) = def.hook::<DataSyntax<H>>() {
+                let start = p.out.len();
                 (syntax.print)(value, p);
+                // A format may start with no space, for the sake of the ops that print it without its name.
+                if p.out
+                    .get(start)
+                    .is_some_and(|first| first.is_ascii_alphanumeric() || b"_$.".contains(first))
+                {
+                    p.out.insert(start, b' ');
+                }
             }
         });
     }

@@ -86,6 +86,10 @@ impl<'a> Printer<'a> {
         String::from_utf8_lossy(&self.out).into_owned()
     }
 
+    pub(crate) fn used_resources(&self) -> &[BlobResource] {
+        &self.resources
+    }
+
     /// The context of what is printed.
     #[inline]
     pub fn context(&self) -> &'a Context {

@@ -99,8 +99,9 @@ impl Samples {
 fn spell(cx: &Context, sigil: char, def: &DataDef) -> Vec<Attribute> {
     let keywords: Option<Vec<_>> =
         def.enum_cases().map(|cases| cases.cases.iter().map(|case| case.keyword).collect());
-    let (choices, mut rng, mut found) =
-        (keywords.as_deref().unwrap_or(PARAMETERS), Rng::with_seed(0), Vec::new());
+    let choices = keywords.as_deref().unwrap_or(PARAMETERS);
+    let mut rng = Rng::with_seed(0);
+    let mut found = Vec::new();
     for _ in 0..200 {
         let body = fill(def, &mut || rng.choice(choices).copied().unwrap_or_default());
         let text = format!("{sigil}{}<{} {body}>", (def.dialect)().name, def.name);

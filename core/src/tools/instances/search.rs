@@ -6,9 +6,25 @@ use super::Samples;
 use crate::builtin::ModuleOp;
 use crate::ir::{
     Arity, AttrField, AttrSyntax, Attribute, Block, Builder, Computed, Context, FieldRef, InsertPoint, Ir,
-    OpDef, OpState, Region, Type, Value, ValueField,
+    Name, Op, OpDef, OpState, Region, Type, Value, ValueField,
 };
 use crate::traits::{IsolatedFromAbove, NoTerminator};
+
+/// A valid module, in which an unregistered op holds `op`.
+#[derive(Clone, Copy)]
+pub(super) struct Instance {
+    pub module: ModuleOp,
+    pub op: Op,
+}
+
+/// How many parts of an op of `def` may be absent. An attribute of no field counts as one.
+pub(super) fn optional_parts(def: &OpDef) -> usize {
+    let attrs = def.attrs.iter().filter(|field| field.optional).count();
+    let values = def.operands.iter().chain(def.results).filter(|field| field.arity != Arity::Single).count();
+    let successors = def.successors.iter().filter(|field| field.variadic).count();
+    let regions = def.regions.iter().filter(|field| field.variadic || field.blocks.min == 0).count();
+    1 + attrs + values + successors + regions
+}
 
 pub(super) struct Search<'a> {
     samples: &'a Samples,
@@ -18,28 +34,43 @@ pub(super) struct Search<'a> {
     recent: Vec<Type>,
     /// How long this attempt's lists mostly are, since rules also tie lengths together.
     length: usize,
+    /// For each optional part that is still to be made, whether it is there. Those of nested ops are left to chance.
+    present: Vec<bool>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(samples: &'a Samples, cx: &'a Context) -> Self {
-        Search { samples, cx, rng: Rng::with_seed(0), recent: Vec::new(), length: 0 }
+        Search { samples, cx, rng: Rng::with_seed(0), recent: Vec::new(), length: 0, present: Vec::new() }
     }
 
-    /// A valid module in which an unregistered op holds an instance of `def`, if this attempt gives one.
-    pub fn attempt(&mut self, def: &'static OpDef, ir: &mut Ir) -> Option<ModuleOp> {
+    /// An instance of `def` with those of its optional parts that are `present`, if this attempt gives one.
+    pub fn attempt(&mut self, def: &'static OpDef, present: &[bool], ir: &mut Ir) -> Option<Instance> {
         self.recent.clear();
-        self.length = self.rng.usize(..3);
-        let (module, region) = (ModuleOp::new(ir), Region::new(ir));
+        self.length = self.rng.usize(1..3);
+        self.present = present.to_vec();
+        let module = ModuleOp::new(ir);
+        let region = Region::new(ir);
         let block = region.add_block(ir, []);
-        self.op(def, block, block, ir)?;
-        if !def.info().is_terminator {
-            self.end(block, ir)?;
-        }
+        let op = self.op(def, block, block, ir)?;
         let end = InsertPoint::End(module.body_block(ir));
         Builder::new(ir, end)
             .create(OpState::unregistered(self.cx, "generated.scope").ok()?.region(region))
             .ok()?;
-        module.verify(ir).is_ok().then_some(module)
+        module.verify(ir).is_ok().then_some(Instance { module, op })
+    }
+
+    /// Whether the next optional part is there.
+    fn is_present(&mut self) -> bool {
+        self.present.pop().unwrap_or_else(|| self.rng.u8(..3) == 0)
+    }
+
+    /// The length of the next list.
+    fn list_length(&mut self) -> usize {
+        match self.is_present() {
+            false => 0,
+            true if self.rng.u8(..3) > 0 => self.length,
+            true => self.rng.usize(1..3),
+        }
     }
 
     fn end(&self, block: Block, ir: &mut Ir) -> Option<()> {
@@ -50,10 +81,13 @@ impl<'a> Search<'a> {
     }
 
     /// Appends an op to `block`. Its operands are results of an op that is put first in `source`.
-    fn op(&mut self, def: &'static OpDef, block: Block, source: Block, ir: &mut Ir) -> Option<()> {
+    fn op(&mut self, def: &'static OpDef, block: Block, source: Block, ir: &mut Ir) -> Option<Op> {
         let mut state = OpState::new(def);
+        if self.is_present() {
+            state.set_named_attr(self.cx, Name::new(self.cx, "generated.extra"), Attribute::TRUE).ok()?;
+        }
         for (index, field) in def.attrs.iter().enumerate() {
-            if !field.optional || self.rng.u8(..3) == 0 {
+            if !field.optional || self.is_present() {
                 // A default is left out in print, which is no loss.
                 let default = self.cx.default_of(def.info(), index);
                 state.attr_slots()[index] = self.attr(field).filter(|&attr| Some(attr) != default);
@@ -74,19 +108,28 @@ impl<'a> Search<'a> {
             results.iter().enumerate().for_each(|(index, types)| state.__results(index, types));
         }
         for field in def.successors {
-            for _ in 0..if field.variadic { self.length } else { 1 } {
-                let target = block.region(ir)?.add_block(ir, self.recent.iter().copied().take(self.length));
+            for _ in 0..if field.variadic { self.list_length() } else { 1 } {
+                let target = block
+                    .region(ir)?
+                    .add_block(ir, self.recent.iter().copied().take(self.rng.usize(..=self.length)));
                 self.end(target, ir)?;
                 state.__successors(&[target]);
             }
         }
+        // For each region, whether it has a block. This is settled first, since nested ops have optional parts too.
+        let mut are_filled = Vec::new();
         for field in def.regions {
-            for _ in 0..if field.variadic { self.length } else { 1 } {
-                let is_empty = field.blocks.min == 0 && self.rng.u8(..4) == 0;
-                state = state.region(if is_empty { Region::new(ir) } else { self.region(def, source, ir)? });
+            if field.variadic {
+                let count = self.list_length();
+                are_filled.extend((0..count).map(|_| field.blocks.min > 0 || self.rng.u8(..4) > 0));
+            } else {
+                are_filled.push(field.blocks.min > 0 || self.is_present());
             }
         }
-        Builder::new(ir, InsertPoint::End(block)).create(state).ok().map(drop)
+        for is_filled in are_filled {
+            state = state.region(if is_filled { self.region(def, source, ir)? } else { Region::new(ir) });
+        }
+        Builder::new(ir, InsertPoint::End(block)).create(state).ok()
     }
 
     fn values(&self, types: &[Type], source: Block, ir: &mut Ir) -> Option<Vec<Value>> {
@@ -111,9 +154,8 @@ impl<'a> Search<'a> {
             let field = def.value_field(fields[at])?;
             let count = match field.arity {
                 Arity::Single => 1,
-                Arity::Optional => self.rng.usize(..2),
-                _ if self.rng.u8(..3) > 0 => self.length,
-                _ => self.rng.usize(..3),
+                Arity::Optional => usize::from(self.is_present()),
+                _ => self.list_length(),
             };
             let known = |other| match other {
                 FieldRef::Attr(index) => state.attr_slot(index)?.ty(self.cx),
@@ -129,7 +171,9 @@ impl<'a> Search<'a> {
     }
 
     fn ty(&mut self, field: &ValueField) -> Option<Type> {
-        let (cx, taste) = (self.cx, self.rng.u8(..4));
+        let cx = self.cx;
+        // How closely the type is to resemble one of this attempt's earlier ones.
+        let taste = self.rng.u8(..4);
         let passing = || self.samples.types.iter().copied().filter(|&ty| (field.constraint.accepts)(cx, ty));
         let is_like = |ty: Type, other: Type| match taste {
             0 | 1 => ty == other,
@@ -188,7 +232,7 @@ impl<'a> Search<'a> {
         match implicit.or_else(|| self.rng.choice(terminators).filter(|_| self.rng.u8(..4) > 0)) {
             _ if parent.has::<NoTerminator>() => {}
             Some(def) => {
-                self.op(def, block, if parent.has::<IsolatedFromAbove>() { block } else { source }, ir)?
+                self.op(def, block, if parent.has::<IsolatedFromAbove>() { block } else { source }, ir)?;
             }
             None => self.end(block, ir)?,
         }

@@ -19,7 +19,7 @@ struct ReserveOp {
     ticket: OpResult<TicketType>,
 }
 
-#[op(dialect = Job, name = "assign", traits = [NoTerminator], format = "$ticket ($body^)? attr-dict")]
+#[op(dialect = Job, name = "assign", traits = [NoTerminator], format = "$ticket attr-dict-with-keyword ($body^)?")]
 struct AssignOp {
     #[field(handle = defines)]
     ticket: Operand<TicketType>,

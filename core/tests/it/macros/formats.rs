@@ -73,6 +73,7 @@ struct CellType {
     name = "declared",
     format = "$order `mode` `` $short qualified($long) prop-dict attr-dict `:` type($a) `,` qualified(type($b))"
 )]
+#[allow(deprecated, reason = "with no dictionary between them, `$long` would take the `:`")]
 struct DeclaredOp {
     order: Attr<Order>,
     short: Attr<Mode>,

@@ -1,10 +1,13 @@
 //! What the macros generate, at run time.
 
+mod ambiguity;
 mod data;
 mod enums;
 mod fields;
 mod formats;
+mod hygiene;
 mod interfaces;
+mod trait_rules;
 
 use odessa::prelude::*;
 

@@ -2,25 +2,52 @@
 //!
 //! Unlike an op's, it becomes code and not data, since each parameter has a Rust type of its own.
 
+mod choices;
 mod parser;
 mod printer;
 mod resolve;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Expr, LitStr, Path};
 
+pub use choices::{Analysis, Knowledge};
+
 use super::model::{Data, Kind, Param};
 use crate::errors::Errors;
-use crate::format::{Directive, Place, Source, Whitespace};
+use crate::format::{Directive, Place, Source, Whitespace, ambiguity};
 use crate::op::table::default_value;
 use crate::syntax::{split_type, unwrap_type};
+
+/// How the parameters are read and written.
+pub enum Syntax {
+    Format(Format),
+    Functions {
+        parse: TokenStream,
+        print: TokenStream,
+    },
+    /// A mistake in it has been reported.
+    Broken,
+}
+
+impl Syntax {
+    pub fn new(data: &Data, errors: &mut Errors) -> Self {
+        match (&data.format, &data.parse, &data.print) {
+            (_, None, None) => Format::new(data, errors).map_or(Self::Broken, Self::Format),
+            (None, Some(parse), Some(print)) => {
+                Self::Functions { parse: data.hook(parse), print: data.hook(print) }
+            }
+            _ => Self::Broken,
+        }
+    }
+}
 
 /// A format without mistakes.
 pub struct Format {
     items: Vec<Item>,
     /// For each parameter, whether the format itself spells it, rather than a custom directive.
     pub spells: Vec<bool>,
+    source: Source,
 }
 
 struct Item {
@@ -61,12 +88,24 @@ impl Format {
             Kind::Param => "`(` params `)`",
             _ => "`<` params `>`",
         };
-        let default = Source::new(LitStr::new(text, Span::call_site()));
+        let default = Source::new(LitStr::new(text, data.ident.span()));
         let source = data.format.as_ref().unwrap_or(&default);
         let elements = source.parse(Directive::OF_DATA, errors)?;
         let (format, mistakes) = resolve::resolve(data, source, &elements);
         mistakes.iter().for_each(|mistake| source.report(mistake, errors));
         format.filter(|_| mistakes.is_empty())
+    }
+
+    pub fn analyse<'a>(&self, data: &'a Data, knowledge: Knowledge) -> Analysis<'a> {
+        Analysis::new(data, &self.items, knowledge)
+    }
+
+    /// The items that warn of its ambiguities.
+    pub fn warnings(&self, data: &Data) -> TokenStream {
+        let findings = self.analyse(data, Knowledge::All).findings;
+        let consequence = "a value that would read back as another is refused when it is made";
+        let warnings = ambiguity::warnings(&findings, &self.source, consequence);
+        warnings.iter().map(|(warning, _)| warning.item(&data.ident, &data.attrs)).collect()
     }
 
     /// The literal that the format starts with.
@@ -114,7 +153,7 @@ impl Param {
     fn is_present(&self, data: &Data, index: usize, value: &TokenStream) -> TokenStream {
         let table = Data::table_name(index);
         match self.default_result(data) {
-            Some(default) => quote!(!#default.is_ok_and(|default| (#table.eq)(&#value, &default))),
+            Some(default) => quote!(!#default.is_ok_and(|__default| (#table.eq)(&#value, &__default))),
             None if self.is_list() => quote!(!#value.is_empty()),
             None if self.may_be_empty() => quote!(#value.is_some()),
             None => quote!(true),

@@ -15,9 +15,11 @@ fn slot(index: usize) -> Ident {
 impl Format {
     /// Statements that read from `__p`, and end in a `Result` of the struct.
     pub fn parser(&self, data: &Data) -> TokenStream {
-        let (name, emitter) = (&data.ident, Emitter { data });
+        let name = &data.ident;
+        let emitter = Emitter { data };
         let slots = data.params.iter().enumerate().map(|(index, param)| {
-            let (slot, ty) = (slot(index), data.hook(&param.ty));
+            let slot = slot(index);
+            let ty = data.hook(&param.ty);
             let start =
                 if param.is_self_type { quote!(__self_type) } else { quote!(::core::option::Option::None) };
             quote!(#[allow(unused_assignments)] let mut #slot: ::core::option::Option<#ty> = #start;)
@@ -39,7 +41,9 @@ struct Emitter<'a> {
 impl Emitter<'_> {
     /// The value of a parameter, taken out of its slot or made up for one that was left out.
     fn value(&self, index: usize) -> TokenStream {
-        let (rt, param, slot) = (&self.data.rt, &self.data.params[index], slot(index));
+        let rt = &self.data.rt;
+        let param = &self.data.params[index];
+        let slot = slot(index);
         let name = &param.name;
         match param.default_result(self.data) {
             Some(default) => quote!(#slot.take().map_or_else(|| #default, ::core::result::Result::Ok)?),
@@ -67,7 +71,9 @@ impl Emitter<'_> {
     }
 
     fn bare(&self, index: usize, is_anchor: bool) -> TokenStream {
-        let (param, slot, table) = (&self.data.params[index], slot(index), Data::table_name(index));
+        let param = &self.data.params[index];
+        let slot = slot(index);
+        let table = Data::table_name(index);
         match param.may_be_empty() && !is_anchor {
             true => {
                 quote!(#slot = ::core::option::Option::Some((#table.parse_optional)(__p)?.unwrap_or_default());)
@@ -77,14 +83,17 @@ impl Emitter<'_> {
     }
 
     fn enclosed(index: usize) -> TokenStream {
-        let (slot, table) = (slot(index), Data::table_name(index));
+        let slot = slot(index);
+        let table = Data::table_name(index);
         quote!(#slot = ::core::option::Option::Some((#table.parse_enclosed)(__p)?);)
     }
 
     /// The list may end where all that remain are optional.
     fn params(&self, indices: &[usize], is_first: bool) -> TokenStream {
         let Some((&index, rest)) = indices.split_first() else { return TokenStream::new() };
-        let (rt, slot, table) = (&self.data.rt, slot(index), Data::table_name(index));
+        let rt = &self.data.rt;
+        let slot = slot(index);
+        let table = Data::table_name(index);
         let may_end = indices.iter().all(|&index| self.data.params[index].is_optional());
         let own = if rest.is_empty() { self.bare(index, false) } else { Self::enclosed(index) };
         let rest = self.params(rest, false);
@@ -101,7 +110,8 @@ impl Emitter<'_> {
         let rt = &self.data.rt;
         let keys = indices.iter().map(|&index| {
             let param = &self.data.params[index];
-            let (name, is_required) = (&param.name, !param.is_optional());
+            let name = &param.name;
+            let is_required = !param.is_optional();
             quote!((#name, #is_required))
         });
         let arms = indices.iter().enumerate().map(|(position, &index)| {
@@ -112,13 +122,15 @@ impl Emitter<'_> {
     }
 
     fn custom(&self, name: &Path, arguments: &[Argument], outputs: &[usize]) -> TokenStream {
-        let (data, rt) = (self.data, &self.data.rt);
+        let data = self.data;
+        let rt = &self.data.rt;
         let mut settled = TokenStream::new();
         let inputs = arguments.iter().filter_map(|argument| match argument {
             Argument::Bound(_) => None,
             Argument::Code(code) => Some(data.hook(code)),
             Argument::Ref(index) => {
-                let (slot, value) = (slot(*index), self.value(*index));
+                let slot = slot(*index);
+                let value = self.value(*index);
                 let local = format_ident!("__earlier_{index}");
                 settled.extend(quote!(let #local = #value; let #local = &*#slot.insert(#local);));
                 Some(data.params[*index].lend(&quote!((*#local))))
@@ -131,8 +143,8 @@ impl Emitter<'_> {
             1 => (quote!(#(#names)*), quote!(#(#types)*)),
             _ => (quote!((#(#names),*)), quote!((#(#types),*))),
         };
-        let (parse, slots) =
-            (directive_function(name, &data.ident, "parse"), outputs.iter().map(|&index| slot(index)));
+        let parse = directive_function(name, &data.ident, "parse");
+        let slots = outputs.iter().map(|&index| slot(index));
         quote! {
             #settled
             let #pattern = #rt::DirectiveParser::<_, #output, _>::call((&mut *__p, #(#inputs,)*), #parse)?;
@@ -148,17 +160,17 @@ impl Emitter<'_> {
         let is_there = match &first.kind {
             ItemKind::Literal(text) => quote!(__p.eat(#text)),
             ItemKind::Param(index) => {
-                let (slot, table) = (slot(*index), Data::table_name(*index));
+                let slot = slot(*index);
+                let table = Data::table_name(*index);
                 quote!({ #slot = (#table.parse_optional)(__p)?; #slot.is_some() })
             }
             _ => {
                 let read = self.item(first, false);
                 let present = first.params().into_iter().map(|index| {
-                    let (slot, is_present) = (
-                        slot(index),
-                        self.data.params[index].is_present(self.data, index, &quote!((*value))),
-                    );
-                    quote!(#slot.as_ref().is_some_and(|value| #is_present))
+                    let slot = slot(index);
+                    let is_present =
+                        self.data.params[index].is_present(self.data, index, &quote!((*__value)));
+                    quote!(#slot.as_ref().is_some_and(|__value| #is_present))
                 });
                 quote!({ #read false #(|| #present)* })
             }

@@ -13,7 +13,10 @@ impl Format {
     pub fn printer(&self, data: &Data) -> TokenStream {
         // A type's or an attribute's name comes before; a struct of parameters starts afresh.
         let is_named = data.kind != Kind::Param;
-        Emitter { data, wants_space: is_named, after_punctuation: !is_named }.sequence(&self.items)
+        let mut emitter =
+            Emitter { data, wants_space: is_named, after_punctuation: !is_named, after_value: false };
+        let body = emitter.sequence(&self.items);
+        quote!(let __start = __p.__position(); #body)
     }
 }
 
@@ -21,6 +24,8 @@ struct Emitter<'a> {
     data: &'a Data,
     wants_space: bool,
     after_punctuation: bool,
+    /// Whether a parameter may have been printed.
+    after_value: bool,
 }
 
 impl Emitter<'_> {
@@ -53,8 +58,9 @@ impl Emitter<'_> {
                 }
             }
             ItemKind::Param(index) => {
-                let (space, table, value) =
-                    (self.space_before_value(), Data::table_name(*index), self.value(*index));
+                let space = self.space_before_value();
+                let table = Data::table_name(*index);
+                let value = self.value(*index);
                 let print = quote!(#space (#table.print)(&#value, __p););
                 match &self.data.params[*index] {
                     param if param.is_list() => quote!(if !#value.is_empty() { #print }),
@@ -65,7 +71,8 @@ impl Emitter<'_> {
             ItemKind::Params(indices) => self.params(indices),
             ItemKind::Struct(indices) => self.pairs(indices),
             ItemKind::Custom(name, arguments) => {
-                let (rt, space) = (&self.data.rt, self.space_before_value());
+                let rt = &self.data.rt;
+                let space = self.space_before_value();
                 let print = directive_function(name, &self.data.ident, "print");
                 let inputs = arguments.iter().map(|argument| match argument {
                     Argument::Bound(index) | Argument::Ref(index) => {
@@ -77,7 +84,8 @@ impl Emitter<'_> {
             }
             ItemKind::Group { then, anchor, otherwise } => {
                 let anchors = then.iter().chain(otherwise).nth(*anchor).map(Item::params).unwrap_or_default();
-                let (is_present, is_inverted) = (self.any_present(&anchors), *anchor >= then.len());
+                let is_present = self.any_present(&anchors);
+                let is_inverted = *anchor >= then.len();
                 let before = (self.wants_space, self.after_punctuation);
                 let otherwise = self.sequence(otherwise);
                 (self.wants_space, self.after_punctuation) = before;
@@ -93,13 +101,17 @@ impl Emitter<'_> {
         let has_space = self.wants_space && !(text.len() == 1 && hugs.contains(text));
         self.wants_space = !matches!(text, "<" | "(" | "{" | "[");
         self.after_punctuation = !text.starts_with(|first: char| first == '_' || first.is_alphabetic());
+        let keep_apart =
+            (text == "<" && !has_space && self.after_value).then(|| quote!(__p.__before_angle(__start);));
         let text = if has_space { format!(" {text}") } else { text.to_owned() };
-        quote!(__p.write(#text);)
+        quote!(#keep_apart __p.write(#text);)
     }
 
     fn space_before_value(&mut self) -> Option<TokenStream> {
         let has_space = self.wants_space || !self.after_punctuation;
-        (self.wants_space, self.after_punctuation) = (true, false);
+        self.wants_space = true;
+        self.after_punctuation = false;
+        self.after_value = true;
         has_space.then(|| quote!(__p.write(" ");))
     }
 
@@ -107,8 +119,9 @@ impl Emitter<'_> {
     fn params(&mut self, indices: &[usize]) -> TokenStream {
         let space = self.space_before_value();
         let prints = indices.iter().enumerate().map(|(position, &index)| {
-            let (table, value, is_needed) =
-                (Data::table_name(index), self.value(index), self.any_present(&indices[position..]));
+            let table = Data::table_name(index);
+            let value = self.value(index);
+            let is_needed = self.any_present(&indices[position..]);
             let separator = if position == 0 { space.clone() } else { Some(quote!(__p.write(", ");)) };
             let print = if position + 1 == indices.len() { quote!(print) } else { quote!(print_enclosed) };
             quote!(if #is_needed { #separator (#table.#print)(&#value, __p); })
@@ -119,8 +132,9 @@ impl Emitter<'_> {
     fn pairs(&mut self, indices: &[usize]) -> TokenStream {
         let first = if self.space_before_value().is_some() { " " } else { "" };
         let prints = indices.iter().map(|&index| {
-            let (table, value, is_present) =
-                (Data::table_name(index), self.value(index), self.is_present(index));
+            let table = Data::table_name(index);
+            let value = self.value(index);
+            let is_present = self.is_present(index);
             let key = format!("{} = ", self.data.params[index].name);
             quote! {
                 if #is_present {

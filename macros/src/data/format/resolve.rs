@@ -19,7 +19,7 @@ pub fn resolve(data: &Data, source: &Source, elements: &[Element]) -> (Option<Fo
         resolver.check_coverage();
         resolver.check_sequence(items);
     }
-    (items.map(|items| Format { items, spells: resolver.spells }), resolver.mistakes)
+    (items.map(|items| Format { items, spells: resolver.spells, source: source.clone() }), resolver.mistakes)
 }
 
 struct Resolver<'a> {
@@ -117,7 +117,8 @@ impl Resolver<'_> {
             Kind::Group { then, otherwise } => {
                 let anchor =
                     find_anchor(then, otherwise, place).map_err(|mistake| self.mistakes.push(mistake));
-                let (then, otherwise) = (self.sequence(then), self.sequence(otherwise));
+                let then = self.sequence(then);
+                let otherwise = self.sequence(otherwise);
                 ItemKind::Group { then: then?, anchor: anchor.ok()?, otherwise: otherwise? }
             }
             Kind::Code(_) | Kind::Directive(..) | Kind::OiList(_) => {

@@ -48,7 +48,9 @@ impl<'a> Passed<'a> {
 
     /// Stores `value`, which `parse` gave.
     fn store(&self, value: &Ident) -> TokenStream {
-        let (rt, position, arity) = (&self.op.rt, self.op.position(self.index), self.field.shape.arity);
+        let rt = &self.op.rt;
+        let position = self.op.position(self.index);
+        let arity = self.field.shape.arity;
         let slice = match arity {
             Arity::One | Arity::Flag => quote!(&[#value]),
             Arity::Optional | Arity::Variadic => quote!(#value.as_slice()),
@@ -77,7 +79,9 @@ impl<'a> Passed<'a> {
 
     /// What was parsed for it earlier.
     fn earlier(&self) -> TokenStream {
-        let (rt, position, arity) = (&self.op.rt, self.op.position(self.index), self.field.shape.arity);
+        let rt = &self.op.rt;
+        let position = self.op.position(self.index);
+        let arity = self.field.shape.arity;
         let list = match self.field.shape.role {
             _ if self.is_types => {
                 let field = self.op.field_ref(self.index);
@@ -107,7 +111,8 @@ impl<'a> Passed<'a> {
 
     /// What `print` gets for it.
     fn printed(&self) -> TokenStream {
-        let (rt, name) = (&self.op.rt, &self.field.ident);
+        let rt = &self.op.rt;
+        let name = &self.field.ident;
         let value = quote!(__op.#name(__ir));
         match self.field.shape.arity {
             _ if !self.is_types => value,
@@ -122,7 +127,8 @@ impl<'a> Passed<'a> {
 }
 
 pub fn parser(op: &Op, name: &Path, arguments: &[Argument]) -> TokenStream {
-    let (rt, parse) = (&op.rt, directive_function(name, &op.item.name, "parse"));
+    let rt = &op.rt;
+    let parse = directive_function(name, &op.item.name, "parse");
     let outputs: Vec<_> = Argument::bound(arguments).filter_map(|item| Passed::new(op, item)).collect();
     let names: Vec<_> = (0..outputs.len()).map(|index| format_ident!("__value_{index}")).collect();
     let types = outputs.iter().map(Passed::parsed_type);
@@ -158,14 +164,17 @@ pub fn parser(op: &Op, name: &Path, arguments: &[Argument]) -> TokenStream {
 }
 
 pub fn printer(op: &Op, name: &Path, arguments: &[Argument]) -> TokenStream {
-    let (rt, handle, print) = (&op.rt, &op.item.name, directive_function(name, &op.item.name, "print"));
+    let rt = &op.rt;
+    let handle = &op.item.name;
+    let print = directive_function(name, &op.item.name, "print");
     let inputs = arguments.iter().filter_map(|argument| match argument {
         Argument::Bound(item) | Argument::Ref(item) => Passed::new(op, item).map(|passed| passed.printed()),
         Argument::Code(code) => Some(replace_self(code, handle)),
     });
     quote! {
         |__op, __p| {
-            let (__op, __ir) = (#handle(__op), __p.ir());
+            let __op = #handle(__op);
+            let __ir = __p.ir();
             #rt::DirectivePrinter::call((__p, #(#inputs,)*), #print);
         }
     }

@@ -1,8 +1,9 @@
 //! An op's format, with its variables resolved to fields.
 
-mod ambiguity;
+mod choices;
 mod directive;
 mod groups;
+mod neighbours;
 mod resolve;
 mod table;
 
@@ -11,6 +12,7 @@ use syn::{Expr, Path};
 
 use super::model::Op;
 use crate::errors::Errors;
+use crate::format::ambiguity::{self, Finding};
 use crate::format::{Directive, Place, Source, Whitespace};
 
 /// A format without mistakes.
@@ -20,6 +22,10 @@ pub struct Format {
     pub prints_types: Vec<bool>,
     /// The checks that need to know the constraints.
     pub assertions: TokenStream,
+    /// Where its text may not read back.
+    findings: Vec<Finding>,
+    /// Whether its parser looks out for the results of the next op.
+    looks_ahead: bool,
 }
 
 /// One element of an op's format.
@@ -85,11 +91,26 @@ impl Format {
         // What failed to resolve is missing from `items`, so their neighbours are not the real ones.
         if let Some(items) = &items {
             groups::check(op, items, &mut mistakes);
-            assertions = ambiguity::check(op, source, items, &mut mistakes);
+            assertions = neighbours::check(op, source, items, &mut mistakes);
         }
         mistakes.sort_by_key(|mistake| mistake.place.start);
         mistakes.iter().for_each(|mistake| source.report(mistake, errors));
-        Some(Self { items: items.filter(|_| mistakes.is_empty())?, prints_types, assertions })
+        let items = items.filter(|_| mistakes.is_empty())?;
+        let (findings, looks_ahead) = choices::findings(op, &items);
+        Some(Self { items, prints_types, assertions, findings, looks_ahead })
+    }
+
+    /// The items that warn of its ambiguities: with `needs_next_op` those that a terminator is spared, else the rest.
+    pub fn warnings(&self, op: &Op, needs_next_op: bool) -> TokenStream {
+        let Some(source) = &op.format else { return TokenStream::new() };
+        let consequence = "where that would change an op, it prints in generic form";
+        let mut items = TokenStream::new();
+        for (warning, finding) in ambiguity::warnings(&self.findings, source, consequence) {
+            if finding.needs_next_op() == needs_next_op {
+                items.extend(warning.item(&op.item.name, &op.item.attrs));
+            }
+        }
+        items
     }
 }
 

@@ -74,7 +74,8 @@ impl Resolver<'_> {
         let mut states = parts.iter().map(|&part| (part, self.binding(part)));
         let message = match mode {
             Mode::Bind => states.find_map(|(part, earlier)| Some((part, earlier?))).map(|(part, earlier)| {
-                let (part, earlier) = (self.describe(part), self.source.text_at(earlier));
+                let part = self.describe(part);
+                let earlier = self.source.text_at(earlier);
                 match earlier == self.source.text_at(place) {
                     true => format!("{part} is printed twice; remove one"),
                     false => format!("{part} is printed twice, here and by `{earlier}`; remove one"),
@@ -147,7 +148,8 @@ impl Resolver<'_> {
             Kind::Group { then, otherwise } => {
                 let anchor =
                     find_anchor(then, otherwise, place).map_err(|mistake| self.mistakes.push(mistake));
-                let (then, otherwise) = (self.sequence(then), self.sequence(otherwise));
+                let then = self.sequence(then);
+                let otherwise = self.sequence(otherwise);
                 ItemKind::Group { then: then?, anchor: anchor.ok()?, otherwise: otherwise? }
             }
             Kind::OiList(clauses) => {
@@ -188,7 +190,8 @@ impl Resolver<'_> {
                 Some(ItemKind::Types { of: self.values(of, mode, place)?, is_qualified: false })
             }
             (Directive::FunctionalType, [inputs, outputs]) => {
-                let (inputs, outputs) = (self.values(inputs, mode, place), self.values(outputs, mode, place));
+                let inputs = self.values(inputs, mode, place);
+                let outputs = self.values(outputs, mode, place);
                 Some(ItemKind::FunctionalType(inputs?, outputs?))
             }
             (Directive::Qualified, [inner]) => match self.nested(inner, "qualified", mode)?.kind {
@@ -298,7 +301,8 @@ impl Resolver<'_> {
                 .push(end.mistake("the format has no `attr-dict`, so attributes would be lost; add it"));
         }
         for (index, field) in self.op.fields.iter().enumerate() {
-            let (name, role) = (field.name(), field.shape.role);
+            let name = field.name();
+            let role = field.shape.role;
             if !matches!(role, Role::Result | Role::Attribute) && self.binding(Part::Field(index)).is_none() {
                 let message =
                     format!("{} `{name}` is never printed; add `${name}` to the format", role.noun());

@@ -6,15 +6,27 @@ use quote::quote;
 use super::{Argument, Format, Item, ItemKind, Values, directive};
 use crate::field::Role;
 use crate::format::Whitespace;
+use crate::format::ambiguity::any_possible;
 use crate::op::model::Op;
 
 impl Format {
-    /// The items that define `FORMAT`, the op's hook.
+    /// The items that define `__FORMAT`, the op's hook.
     pub fn table(&self, op: &Op) -> TokenStream {
-        let (rt, elements, assertions) = (&op.rt, sequence(op, &self.items), &self.assertions);
+        let rt = &op.rt;
+        let elements = sequence(op, &self.items);
+        let assertions = &self.assertions;
+        let warnings = self.warnings(op, false);
+        let looks_ahead = self.looks_ahead;
+        let within = any_possible(self.findings.iter().filter(|finding| !finding.needs_next_op()));
+        let before_next_op = any_possible(self.findings.iter().filter(|finding| finding.needs_next_op()));
         quote! {
-            static FORMAT: #rt::Format = #rt::Format::new(#elements);
+            static __FORMAT: #rt::Format = #rt::Format::new(#elements, #rt::Choices {
+                are_ambiguous: #within,
+                are_ambiguous_before_op: #before_next_op,
+                look_ahead: #looks_ahead,
+            });
             #assertions
+            #warnings
         }
     }
 }
@@ -52,26 +64,29 @@ fn element(op: &Op, item: &Item) -> TokenStream {
             if *is_qualified { quote!(QualifiedType(#of)) } else { quote!(Type(#of)) }
         }
         ItemKind::FunctionalType(inputs, outputs) => {
-            let (inputs, outputs) = (typed(op, *inputs), typed(op, *outputs));
+            let inputs = typed(op, *inputs);
+            let outputs = typed(op, *outputs);
             quote!(FunctionalType(#inputs, #outputs))
         }
         ItemKind::Group { then, anchor, otherwise } => {
             let inverted = *anchor >= then.len();
             let anchor = then.iter().chain(otherwise).nth(*anchor).map(|anchor| element(op, anchor));
-            let (then, otherwise) = (sequence(op, then), sequence(op, otherwise));
+            let then = sequence(op, then);
+            let otherwise = sequence(op, otherwise);
             quote!(Optional(&#rt::Optional { anchor: #anchor, inverted: #inverted, then: #then, otherwise: #otherwise }))
         }
         ItemKind::OiList(clauses) => {
             let clauses = clauses.iter().filter_map(|clause| clause.split_first()).map(|(keyword, rest)| {
-                let (keyword, elements) = (keyword.literal(), sequence(op, rest));
+                let keyword = keyword.literal();
+                let elements = sequence(op, rest);
                 quote!(#rt::Clause { keyword: #keyword, elements: #elements })
             });
             quote!(Oilist(&[#(#clauses),*]))
         }
         ItemKind::Custom(name, arguments) => {
             let binds = sequence(op, Argument::bound(arguments));
-            let (parse, print) =
-                (directive::parser(op, name, arguments), directive::printer(op, name, arguments));
+            let parse = directive::parser(op, name, arguments);
+            let print = directive::printer(op, name, arguments);
             quote!(Custom(&#rt::Directive { binds: #binds, parse: #parse, print: #print }))
         }
     };

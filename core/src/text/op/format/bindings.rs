@@ -25,7 +25,7 @@ impl<T: Copy> ByField<T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set(&mut self, field: usize, items: &[T]) {
-        self.fill(field, |all| items.iter().for_each(|&item| all.push(item)));
+        self.fill(field, |all| all.extend_from_slice(items));
     }
 
     /// Gives `field` the items that `append` appends.
@@ -53,6 +53,7 @@ impl<T: Copy> ByField<T> {
     }
 }
 
+/// The parts of an op by field, in the order that its format has come to them.
 pub struct Bindings {
     pub(super) state: OpState<'static>,
     pub(super) operands: ByField<UnresolvedOperand>,
@@ -60,7 +61,12 @@ pub struct Bindings {
     pub(super) result_types: ByField<Type>,
     pub(super) regions: ByField<Region>,
     pub(super) successors: ByField<Block>,
-    /// What the bulk directives gave.
+    /// For a list of operand lists, the length of each.
+    pub(super) list_lengths: ByField<u32>,
+    /// How many `regions` and `successors` read.
+    pub(super) region_count: Option<usize>,
+    pub(super) successor_count: Option<usize>,
+    /// What the other bulk directives gave.
     pub(super) all_operands: Option<Vec<UnresolvedOperand>>,
     pub(super) all_operand_types: Option<Vec<Type>>,
     pub(super) all_result_types: Option<Vec<Type>>,
@@ -75,6 +81,9 @@ impl Bindings {
             result_types: ByField::default(),
             regions: ByField::default(),
             successors: ByField::default(),
+            list_lengths: ByField::default(),
+            region_count: None,
+            successor_count: None,
             all_operands: None,
             all_operand_types: None,
             all_result_types: None,
@@ -90,6 +99,7 @@ impl Bindings {
         self.result_types.clear();
         self.regions.clear();
         self.successors.clear();
+        self.list_lengths.clear();
     }
 
     pub fn set_operands(&mut self, field: usize, operands: &[UnresolvedOperand]) {
@@ -98,7 +108,8 @@ impl Bindings {
 
     pub fn set_operand_lists(&mut self, field: usize, lists: &[Vec<UnresolvedOperand>]) {
         self.operands.set(field, &lists.concat());
-        self.state.set_list_lengths(field, lists.iter().map(|list| list.len() as u32).collect());
+        self.list_lengths.fill(field, |all| all.extend(lists.iter().map(|list| list.len() as u32)));
+        self.state.set_list_lengths(field, self.list_lengths.get(field).iter().copied().collect());
     }
 
     /// Sets the types of an operand or result field; those of a list of lists, flattened.

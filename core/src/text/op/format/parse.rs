@@ -22,11 +22,23 @@ impl Format {
     pub(in crate::text::op) fn parse(&self, p: &mut OpParser<'_>, def: &'static OpDef) -> Result<Op> {
         let mut bound = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Box::new(Bindings::new(def)));
         bound.reset(def);
-        Parsing { p, def, bound: &mut bound }.sequence(self.elements, None)?;
+        self.parse_elements(p, def, &mut bound)?;
         bound.resolve(p, def, self.plan(def))?;
         let op = p.create(&mut bound.state);
         SPARE.with_borrow_mut(|spare| spare.push(bound));
         op
+    }
+
+    #[inline]
+    pub(super) fn parse_elements(
+        &self,
+        p: &mut OpParser<'_>,
+        def: &'static OpDef,
+        bound: &mut Bindings,
+    ) -> Result {
+        // No op follows a terminator, and MLIR reports one that does as a use of its result.
+        let looks_ahead = self.choices.look_ahead && !def.info().is_terminator;
+        Parsing { p, def, bound, looks_ahead }.sequence(self.elements, None)
     }
 }
 
@@ -34,6 +46,7 @@ struct Parsing<'p, 'a> {
     p: &'p mut OpParser<'a>,
     def: &'static OpDef,
     bound: &'p mut Bindings,
+    looks_ahead: bool,
 }
 
 impl Parsing<'_, '_> {
@@ -45,58 +58,74 @@ impl Parsing<'_, '_> {
                     self.bound.state.attr_slots()[field] = Some(Attribute::UNIT);
                 }
                 Element::Literal(literal) => self.p.expect(literal)?,
-                Element::Operand(field) => self.operands(field)?,
-                Element::Type(of) => self.types(of, true)?,
-                Element::AttrDict => self.p.op_attrs()?,
-                Element::Optional(group) => self.optional(group)?,
                 Element::NoSpace | Element::Space | Element::Newline => {}
-                _ => self.uncommon_element(element)?,
+                Element::Operand(field)
+                    if self.is_at_next_op() && self.def.operands[field].arity != Arity::Single => {}
+                Element::Operand(field) => self.operands(field)?,
+                Element::Operands if self.is_at_next_op() => self.bound.all_operands = Some(Vec::new()),
+                Element::Operands => self.bound.all_operands = Some(self.p.operands()?),
+                Element::Attr(field) => self.attr(field, self.def.attrs[field].constraint.syntax)?,
+                Element::QualifiedAttr(field) => self.attr(field, AttrSyntax::Full)?,
+                Element::Region(field) => self.regions(field)?,
+                Element::Regions => self.all_regions()?,
+                Element::Successor(field) => self.successors(field)?,
+                Element::Successors => self.all_successors()?,
+                Element::Type(of) => self.types(of, true)?,
+                Element::QualifiedType(of) => self.types(of, false)?,
+                Element::FunctionalType(inputs, outputs) => self.functional_type(inputs, outputs)?,
+                Element::AttrDict => self.p.op_attrs()?,
+                Element::AttrDictWithKeyword => self.p.op_attrs_with_keyword()?,
+                Element::PropDict if self.p.peek("<") => self.p.op_properties(&mut self.bound.state)?,
+                Element::PropDict => {}
+                Element::Optional(group) => self.optional(group)?,
+                Element::Oilist(clauses) => self.oilist(clauses)?,
+                Element::Custom(directive) => (directive.parse)(self.p, self.bound)?,
             }
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn uncommon_element(&mut self, element: &Element) -> Result {
-        match *element {
-            Element::Operands => self.bound.all_operands = Some(self.p.operands()?),
-            Element::Attr(field) => self.attr(field, self.def.attrs[field].constraint.syntax)?,
-            Element::QualifiedAttr(field) => self.attr(field, AttrSyntax::Full)?,
-            Element::Region(field) if !self.def.regions[field].variadic => {
-                let region = self.region()?;
-                self.bound.set_regions(field, &[region]);
-            }
-            Element::Region(field) => {
-                self.region_list().map(|regions| self.bound.set_regions(field, &regions))?
-            }
-            Element::Regions => {
-                self.region_list().map(|regions| self.bound.state.set_all_regions(regions))?
-            }
-            Element::Successor(field) if !self.def.successors[field].variadic => {
-                let block = self.p.successor()?;
-                self.bound.set_successors(field, &[block]);
-            }
-            Element::Successor(field) => {
-                self.successor_list().map(|blocks| self.bound.set_successors(field, &blocks))?
-            }
-            Element::Successors => {
-                self.successor_list().map(|blocks| self.bound.state.__successors(&blocks))?
-            }
-            Element::QualifiedType(of) => self.types(of, false)?,
-            Element::FunctionalType(inputs, outputs) => self.functional_type(inputs, outputs)?,
-            Element::AttrDictWithKeyword => self.p.op_attrs_with_keyword()?,
-            Element::PropDict if self.p.peek("<") => self.p.op_properties(&mut self.bound.state)?,
-            Element::PropDict => {}
-            Element::Oilist(clauses) => self.oilist(clauses)?,
-            Element::Custom(directive) => (directive.parse)(self.p, self.bound)?,
-            _ => self.sequence(std::slice::from_ref(element), None)?,
+    #[inline]
+    fn is_at_next_op(&self) -> bool {
+        self.looks_ahead && self.p.is_at_result_names()
+    }
+
+    fn regions(&mut self, field: usize) -> Result {
+        let regions =
+            if self.def.regions[field].variadic { self.region_list()? } else { vec![self.region()?] };
+        self.bound.set_regions(field, &regions);
+        Ok(())
+    }
+
+    fn all_regions(&mut self) -> Result {
+        let regions = self.region_list()?;
+        self.bound.region_count = Some(regions.len());
+        self.bound.state.set_all_regions(regions);
+        Ok(())
+    }
+
+    fn successors(&mut self, field: usize) -> Result {
+        if self.def.successors[field].variadic {
+            let blocks = self.successor_list()?;
+            self.bound.set_successors(field, &blocks);
+        } else {
+            let block = self.p.successor()?;
+            self.bound.set_successors(field, &[block]);
         }
+        Ok(())
+    }
+
+    fn all_successors(&mut self) -> Result {
+        let blocks = self.successor_list()?;
+        self.bound.successor_count = Some(blocks.len());
+        self.bound.state.__successors(&blocks);
         Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn operands(&mut self, field: usize) -> Result {
-        let (p, operands) = (&mut *self.p, &mut self.bound.operands);
+        let p = &mut *self.p;
+        let operands = &mut self.bound.operands;
         match self.def.operands[field].arity {
             Arity::Single => p.operand().map(|operand| operands.set(field, &[operand])),
             Arity::Optional => p.optional_operand().map(|operand| operands.set(field, operand.as_slice())),
@@ -145,7 +174,8 @@ impl Parsing<'_, '_> {
     }
 
     fn functional_type(&mut self, inputs: Typed, outputs: Typed) -> Result {
-        let (position, ty) = (self.p.position(), self.p.ty()?);
+        let position = self.p.position();
+        let ty = self.p.ty()?;
         let Some(function) = ty.get::<FunctionType>(self.p.context()) else {
             return Err(self.p.error_at(position, message!("expected a function type, found {ty}")));
         };
@@ -164,7 +194,8 @@ impl Parsing<'_, '_> {
     }
 
     fn attr(&mut self, field: usize, syntax: AttrSyntax) -> Result {
-        let (cx, p) = (self.p.context(), &mut *self.p);
+        let p = &mut *self.p;
+        let cx = p.context();
         let attr = match syntax {
             AttrSyntax::Full => p.attribute()?,
             // A `:` after it belongs to the op.
@@ -180,35 +211,35 @@ impl Parsing<'_, '_> {
     }
 
     /// Reads the attribute if it is next, and tells whether it was.
-    fn optional_attr(&mut self, field: usize, syntax: AttrSyntax) -> Result<bool> {
-        let (cx, start, p) = (self.p.context(), self.p.position(), &mut *self.p);
+    fn optional_attr(&mut self, field: usize, is_qualified: bool) -> Result<bool> {
+        let constraint = &self.def.attrs[field].constraint;
+        let syntax = if is_qualified { AttrSyntax::Full } else { constraint.syntax };
+        let cx = self.p.context();
+        let start = self.p.position();
+        let may_start = constraint.starts(is_qualified).holds(self.p.spelling());
         let attr = match syntax {
-            AttrSyntax::Full => p.optional_attribute()?,
-            AttrSyntax::Closed => p.optional_attribute_of_type(Type::NONE)?,
-            AttrSyntax::OfType(ty) => p.optional_attribute_of_type(ty(cx))?,
-            _ => {
-                let is_next = match syntax {
-                    AttrSyntax::SymbolName => p.at(TokenKind::At),
-                    AttrSyntax::List(_) => p.peek("["),
-                    AttrSyntax::Keyword(def, _) => {
-                        p.at(TokenKind::String) || def().cases.iter().any(|case| p.peek(case.keyword))
-                    }
-                    _ => p.peek("<") || p.at(TokenKind::Hash),
-                };
-                return if is_next { self.attr(field, syntax).map(|()| true) } else { Ok(false) };
+            AttrSyntax::Keyword(cases, ty) => self
+                .p
+                .optional_enum_value(cases())?
+                .map(|bits| Attribute::int(cx, ty(cx), bits.cast_signed())),
+            AttrSyntax::SymbolName | AttrSyntax::List(_) | AttrSyntax::Stripped(_) => {
+                return if may_start { self.attr(field, syntax).map(|()| true) } else { Ok(false) };
             }
+            // An alias may stand for any kind.
+            _ if !may_start && !self.p.at(TokenKind::Hash) => None,
+            AttrSyntax::Full => self.p.optional_attribute()?,
+            AttrSyntax::Closed => self.p.optional_attribute_of_type(Type::NONE)?,
+            AttrSyntax::OfType(ty) => self.p.optional_attribute_of_type(ty(cx))?,
         };
+        let Some(attr) = attr else { return Ok(false) };
         // An attribute of another kind belongs to what follows the group.
-        let has_its_type =
-            |attr: Attribute| matches!(syntax, AttrSyntax::OfType(ty) if attr.ty(cx) == Some(ty(cx)));
-        if attr
-            .is_some_and(|attr| !has_its_type(attr) && !(self.def.attrs[field].constraint.accepts)(cx, attr))
-        {
-            p.resume_at(start.0);
+        let has_its_type = matches!(syntax, AttrSyntax::OfType(ty) if attr.ty(cx) == Some(ty(cx)));
+        if !has_its_type && !(constraint.accepts)(cx, attr) {
+            self.p.resume_at(start.0);
             return Ok(false);
         }
-        self.bound.state.attr_slots()[field] = attr;
-        Ok(attr.is_some())
+        self.bound.state.attr_slots()[field] = Some(attr);
+        Ok(true)
     }
 
     fn region(&mut self) -> Result<Region> {
@@ -252,8 +283,8 @@ impl Parsing<'_, '_> {
     fn opens(&mut self, opening: Element) -> Result<bool> {
         match opening {
             Element::Literal(literal) => Ok(self.p.eat(literal)),
-            Element::Attr(field) => self.optional_attr(field, self.def.attrs[field].constraint.syntax),
-            Element::QualifiedAttr(field) => self.optional_attr(field, AttrSyntax::Full),
+            Element::Attr(field) => self.optional_attr(field, false),
+            Element::QualifiedAttr(field) => self.optional_attr(field, true),
             Element::Region(_) if !self.p.peek("{") => Ok(false),
             Element::Successor(_) if !self.p.peek_successor() => Ok(false),
             _ => {

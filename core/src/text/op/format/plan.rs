@@ -1,8 +1,10 @@
-//! What is worked out once about a format: its spacing, and what it leaves to the dictionary or to derivation.
+//! What is worked out once about a format: its steps, what it leaves to the dictionary or to derivation, and what has
+//! to be checked before an op is printed by it.
 
-use super::{Element, Format, Optional, Typed};
+use super::spacing::{self, Step};
+use super::{Element, Format, Optional, Typed, read_back};
 use crate::ir::registry::{Layout, TypeSource};
-use crate::ir::{Arity, AttrSyntax, FieldRef, Inherent, OpDef, UnitAttr, ValueField};
+use crate::ir::{Arity, AttrSyntax, FieldRef, Inherent, OpDef, UnitAttr};
 use crate::text::op::properties::{Property, properties};
 
 pub(super) struct Plan {
@@ -16,130 +18,167 @@ pub(super) struct Plan {
     pub(super) copied: Vec<(FieldRef, FieldRef)>,
     /// The other fields whose types the parser has to derive, but for those that a constraint fixes.
     pub(super) derived: Vec<FieldRef>,
-    /// The steps that can't express every op.
-    pub(super) risky: Vec<usize>,
-}
-
-/// A step of printing. MLIR fixes spaces by the order of the format, whichever groups turn out to be there.
-pub(super) enum Step {
-    Text(String),
-    /// The operand at this position among all of the op's.
-    Operand(usize),
-    Element(Element),
-    /// The steps if the anchor is there, and those if not.
-    Choice(&'static Optional, Vec<Step>, Vec<Step>),
-    /// The steps if any of the elements is there.
-    Clause(&'static [Element], Vec<Step>),
+    /// The positions of the steps that can't express every op.
+    pub(super) partial_steps: Vec<usize>,
+    /// Whether an op's text has to be read back before it can be trusted.
+    pub(super) needs_reading_back: bool,
 }
 
 impl Format {
     #[inline]
     pub(super) fn plan(&self, def: &'static OpDef) -> &Plan {
-        self.plan.get_or_init(|| Plan::new(self.elements, def))
+        self.plan.get_or_init(|| Plan::new(self, def))
     }
 }
 
 impl Plan {
-    fn new(elements: &'static [Element], def: &'static OpDef) -> Plan {
-        let mut all = Vec::new();
-        flatten(elements, &mut all);
-        let typed_parts = || {
-            all.iter().flat_map(|element| match *element {
-                Element::Type(of) | Element::QualifiedType(of) => [Some(of), None],
-                Element::FunctionalType(inputs, outputs) => [Some(inputs), Some(outputs)],
-                _ => [None, None],
-            })
-        };
-        let is_typed = |field: FieldRef| {
-            typed_parts().flatten().any(|of| match (of, field) {
-                (Typed::Field(own), _) => own == field,
-                (Typed::Operands, FieldRef::Operand(_)) | (Typed::Results, FieldRef::Result(_)) => true,
-                _ => false,
-            })
-        };
-        let is_bound = |kind: Inherent| match kind {
-            Inherent::Field(field) => all.iter().any(|element| element.attr() == Some(field)),
-            Inherent::OperandSegments | Inherent::ListLengths(_) => {
-                !all.iter().any(|e| matches!(e, Element::Operands))
-            }
-            Inherent::ResultSegments => {
-                def.info().result_layout != Layout::Segmented
-                    || !typed_parts().any(|of| matches!(of, Some(Typed::Results)))
-            }
-        };
-        let operands =
-            def.operands.iter().enumerate().map(|(index, field)| (FieldRef::Operand(index), field));
-        let results = def.results.iter().enumerate().map(|(index, field)| (FieldRef::Result(index), field));
-        let fields = operands.chain(results);
-        let needs_check = |at: FieldRef, field: &ValueField| {
-            field.constraint.fixed.is_none()
-                || matches!(at, FieldRef::Result(_)) && field.arity != Arity::Single
-        };
-        let is_single = |at| Typed::Field(at).field(def).is_some_and(|field| field.arity == Arity::Single);
-        let (mut copied, mut derived) = (Vec::new(), Vec::new());
-        for (at, _) in fields.clone().filter(|&(at, field)| !is_typed(at) && needs_check(at, field)) {
-            let is_inferred = def.infer.is_some() && matches!(at, FieldRef::Result(_));
-            match def.info().type_source(at, |other| matches!(other, FieldRef::Attr(_)) || is_typed(other)) {
-                Some(TypeSource::Same(source)) if is_single(at) && is_single(source) && !is_inferred => {
-                    copied.push((at, source))
-                }
-                _ => derived.push(at),
-            }
-        }
-        let steps = Spacing { def, wants_space: true, after_punctuation: false }.steps(elements, None);
-        Plan {
-            risky: (0..steps.len()).filter(|&at| steps[at].is_risky(def)).collect(),
+    fn new(format: &Format, def: &'static OpDef) -> Plan {
+        let leaves = leaves(format.elements);
+        let steps = spacing::steps(format.elements, def);
+        let mut plan = Plan {
+            partial_steps: (0..steps.len()).filter(|&at| is_partial(&steps[at], def)).collect(),
             steps,
-            unbound: properties(def.info()).iter().copied().filter(|&(_, kind)| !is_bound(kind)).collect(),
-            has_prop_dict: all.iter().any(|element| matches!(element, Element::PropDict)),
-            typed: fields.map(|(at, _)| at).filter(|&at| is_typed(at)).collect(),
-            copied,
-            derived,
-        }
-    }
-}
-
-impl Step {
-    /// Whether printing has to look at the op before it can rely on this step.
-    fn is_risky(&self, def: &OpDef) -> bool {
-        let is_risky = |element: Element, is_anchor: bool| match element {
-            Element::Attr(field) | Element::QualifiedAttr(field) => {
-                let field = &def.attrs[field];
-                let may_lack = field.optional && field.default.is_none() && !is_anchor;
-                may_lack || matches!(field.constraint.syntax, AttrSyntax::OfType(_) | AttrSyntax::SymbolName)
-            }
-            Element::Region(_) | Element::Regions => true,
-            _ => false,
+            unbound: properties(def.info())
+                .iter()
+                .copied()
+                .filter(|it| !prints(&leaves, it.1, def))
+                .collect(),
+            has_prop_dict: leaves.iter().any(|element| matches!(element, Element::PropDict)),
+            typed: value_fields(def).filter(|&field| prints_type(&leaves, field)).collect(),
+            copied: Vec::new(),
+            derived: Vec::new(),
+            needs_reading_back: read_back::is_needed(format, &leaves, def),
         };
-        match self {
-            Step::Text(_) | Step::Operand(_) => false,
-            Step::Element(element) => is_risky(*element, false),
-            // A group that holds nothing but its anchor can't leave anything out.
-            Step::Choice(group, ..) => {
-                group.then.iter().chain(group.otherwise).any(|&element| match (element, group.anchor) {
-                    (Element::Attr(own), Element::Attr(anchor)) if own == anchor => is_risky(element, true),
-                    (
-                        Element::Operand(own) | Element::Type(Typed::Field(FieldRef::Operand(own))),
-                        Element::Operand(anchor),
-                    ) => own != anchor,
-                    _ => !element.is_whitespace() && !matches!(element, Element::Literal(_)),
-                })
+        for field in value_fields(def) {
+            if plan.typed.contains(&field) || is_fixed(field, def) {
+                continue;
             }
-            Step::Clause(..) => true,
+            match copy_source(field, &plan.typed, def) {
+                Some(source) => plan.copied.push((field, source)),
+                None => plan.derived.push(field),
+            }
         }
+        plan
     }
 }
 
-fn flatten(elements: &[Element], all: &mut Vec<Element>) {
+fn value_fields(def: &OpDef) -> impl Iterator<Item = FieldRef> + use<> {
+    (0..def.operands.len()).map(FieldRef::Operand).chain((0..def.results.len()).map(FieldRef::Result))
+}
+
+/// The elements with those of groups and clauses in their place, and for a custom directive what it binds.
+fn leaves(elements: &[Element]) -> Vec<Element> {
+    let mut all = Vec::new();
     for &element in elements {
         match element {
-            Element::Optional(group) => {
-                [group.then, group.otherwise].iter().for_each(|each| flatten(each, all))
+            Element::Optional(group) => all.extend([leaves(group.then), leaves(group.otherwise)].concat()),
+            Element::Oilist(clauses) => {
+                for clause in clauses {
+                    all.push(Element::Literal(clause.keyword));
+                    all.extend(leaves(clause.elements));
+                }
             }
-            Element::Oilist(clauses) => clauses.iter().for_each(|clause| flatten(clause.elements, all)),
-            Element::Custom(directive) => flatten(directive.binds, all),
+            Element::Custom(directive) => all.extend(leaves(directive.binds)),
             _ => all.push(element),
         }
+    }
+    all
+}
+
+/// What the type directives among `leaves` apply to.
+fn type_arguments(leaves: &[Element]) -> Vec<Typed> {
+    let mut arguments = Vec::new();
+    for element in leaves {
+        match *element {
+            Element::Type(of) | Element::QualifiedType(of) => arguments.push(of),
+            Element::FunctionalType(inputs, outputs) => arguments.extend([inputs, outputs]),
+            _ => {}
+        }
+    }
+    arguments
+}
+
+fn prints_type(leaves: &[Element], field: FieldRef) -> bool {
+    type_arguments(leaves).into_iter().any(|of| match of {
+        Typed::Field(own) => own == field,
+        Typed::Operands => matches!(field, FieldRef::Operand(_)),
+        Typed::Results => matches!(field, FieldRef::Result(_)),
+    })
+}
+
+/// Whether the text tells `property` without a dictionary. A bulk directive does not show where its fields end.
+fn prints(leaves: &[Element], property: Inherent, def: &OpDef) -> bool {
+    match property {
+        Inherent::Field(field) => leaves.iter().any(|element| element.attr() == Some(field)),
+        Inherent::OperandSegments | Inherent::ListLengths(_) => {
+            !leaves.iter().any(|element| matches!(element, Element::Operands))
+        }
+        Inherent::ResultSegments => {
+            def.info().result_layout != Layout::Segmented
+                || !type_arguments(leaves).iter().any(|of| matches!(of, Typed::Results))
+        }
+    }
+}
+
+fn is_single(field: FieldRef, def: &OpDef) -> bool {
+    def.value_field(field).is_some_and(|field| field.arity == Arity::Single)
+}
+
+/// Whether its constraint tells all of the field's types. For results, that includes how many there are.
+fn is_fixed(field: FieldRef, def: &OpDef) -> bool {
+    let has_one_type = def.value_field(field).is_some_and(|field| field.constraint.fixed.is_some());
+    has_one_type && (matches!(field, FieldRef::Operand(_)) || is_single(field, def))
+}
+
+/// The printed field whose one type the parser gives to `field`.
+fn copy_source(field: FieldRef, typed: &[FieldRef], def: &OpDef) -> Option<FieldRef> {
+    let is_inferred = def.infer.is_some() && matches!(field, FieldRef::Result(_));
+    let is_written = |other| matches!(other, FieldRef::Attr(_)) || typed.contains(&other);
+    match def.info().type_source(field, is_written)? {
+        TypeSource::Same(source) if is_single(field, def) && is_single(source, def) && !is_inferred => {
+            Some(source)
+        }
+        _ => None,
+    }
+}
+
+/// Whether printing has to look at the op before it can rely on `step`.
+fn is_partial(step: &Step, def: &OpDef) -> bool {
+    match step {
+        Step::Text(_) | Step::BeforeAngle | Step::Operand(_) => false,
+        Step::Element(element) => is_partial_element(*element, false, def),
+        Step::Choice(group, ..) => group
+            .then
+            .iter()
+            .chain(group.otherwise)
+            .any(|&element| is_partial_in_group(element, group.anchor, def)),
+        Step::Clause(..) => true,
+    }
+}
+
+fn is_partial_element(element: Element, is_anchor: bool, def: &OpDef) -> bool {
+    match element {
+        Element::Attr(field) | Element::QualifiedAttr(field) => {
+            let field = &def.attrs[field];
+            let may_lack = field.optional && field.default.is_none() && !is_anchor;
+            may_lack || matches!(field.constraint.syntax, AttrSyntax::OfType(_) | AttrSyntax::SymbolName)
+        }
+        Element::Region(_) | Element::Regions => true,
+        _ => false,
+    }
+}
+
+/// A group that holds nothing but literals and its anchor can't leave anything out.
+fn is_partial_in_group(element: Element, anchor: Element, def: &OpDef) -> bool {
+    match (element, anchor) {
+        (Element::Attr(own), Element::Attr(anchor)) if own == anchor => {
+            is_partial_element(element, true, def)
+        }
+        (
+            Element::Operand(own) | Element::Type(Typed::Field(FieldRef::Operand(own))),
+            Element::Operand(anchor),
+        ) => own != anchor,
+        _ => !element.is_whitespace() && !matches!(element, Element::Literal(_)),
     }
 }
 
@@ -174,85 +213,5 @@ impl super::Clause {
     /// The flag that this clause's keyword stands for.
     pub(super) fn implied_flag(&self, def: &OpDef) -> Option<usize> {
         if let [only] = self.elements { flag(*only, def) } else { None }
-    }
-}
-
-struct Spacing {
-    def: &'static OpDef,
-    wants_space: bool,
-    after_punctuation: bool,
-}
-
-impl Spacing {
-    fn steps(&mut self, elements: &'static [Element], implied: Option<usize>) -> Vec<Step> {
-        let mut steps = Vec::new();
-        for &element in elements.iter().filter(|element| implied.is_none() || element.attr() != implied) {
-            self.add(element, &mut steps);
-        }
-        steps
-    }
-
-    fn add(&mut self, element: Element, steps: &mut Vec<Step>) {
-        match element {
-            Element::Literal(literal) => self.literal(literal, steps),
-            Element::NoSpace => (self.wants_space, self.after_punctuation) = (false, true),
-            Element::Space => {
-                push_text(" ", steps);
-                (self.wants_space, self.after_punctuation) = (false, false);
-            }
-            Element::Newline => steps.push(Step::Element(element)),
-            Element::AttrDict | Element::AttrDictWithKeyword | Element::PropDict => {
-                steps.push(Step::Element(element));
-                self.after_punctuation = false;
-            }
-            Element::Optional(group) => {
-                let implied = group.implied_flag(self.def);
-                let (then, otherwise) =
-                    (self.steps(group.then, implied), self.steps(group.otherwise, implied));
-                steps.push(if group.inverted {
-                    Step::Choice(group, otherwise, then)
-                } else {
-                    Step::Choice(group, then, otherwise)
-                });
-            }
-            Element::Oilist(clauses) => {
-                for clause in clauses {
-                    let mut own = Vec::new();
-                    self.literal(clause.keyword, &mut own);
-                    own.extend(self.steps(clause.elements, clause.implied_flag(self.def)));
-                    steps.push(Step::Clause(clause.elements, own));
-                }
-            }
-            _ => {
-                if self.wants_space || !self.after_punctuation {
-                    push_text(" ", steps);
-                }
-                (self.wants_space, self.after_punctuation) = (true, false);
-                let is_single = |field: &ValueField| field.arity == Arity::Single;
-                steps.push(match element {
-                    Element::Operand(field) if self.def.operands[..=field].iter().all(is_single) => {
-                        Step::Operand(field)
-                    }
-                    _ => Step::Element(element),
-                });
-            }
-        }
-    }
-
-    fn literal(&mut self, literal: &str, steps: &mut Vec<Step>) {
-        let clings = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
-        if self.wants_space && !(literal.len() == 1 && clings.contains(literal)) {
-            push_text(" ", steps);
-        }
-        push_text(literal, steps);
-        self.wants_space = !matches!(literal, "<" | "(" | "{" | "[");
-        self.after_punctuation = !literal.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic());
-    }
-}
-
-fn push_text(text: &str, steps: &mut Vec<Step>) {
-    match steps.last_mut() {
-        Some(Step::Text(last)) => last.push_str(text),
-        _ => steps.push(Step::Text(text.to_owned())),
     }
 }

@@ -2,133 +2,42 @@
 
 use std::iter::empty;
 
-use super::plan::{Plan, Step};
+use super::plan::Plan;
+use super::spacing::Step;
 use super::{Element, Format, Typed};
 use crate::ir::{
-    Arity, AttrSyntax, Attribute, Computed, FieldRef, Inherent, Ir, NamedAttr, Op, OpDef, Region, StringAttr,
-    Type, Value, ValueField,
+    Arity, AttrSyntax, Attribute, FieldRef, Inherent, Ir, NamedAttr, Op, OpDef, Region, Value, ValueField,
 };
+use crate::text::op::properties::Property;
 use crate::text::{OpPrinter, RegionStyle};
 use crate::traits::SingleBlock;
 
 impl Format {
     #[inline]
     pub(in crate::text::op) fn print(&self, p: &mut OpPrinter<'_>, op: Op, def: &'static OpDef) {
-        let printing = Printing { op, def, ir: p.ir(), plan: self.plan(def) };
-        if printing.derives_its_types()
-            && printing.plan.risky.iter().all(|&at| printing.can_express_step(&printing.plan.steps, at))
-        {
-            printing.steps(p, &printing.plan.steps);
+        let plan = self.plan(def);
+        let printing = Printing { op, def, ir: p.ir(), plan };
+        if printing.is_expressible() && (!plan.needs_reading_back || printing.reads_back(self, p)) {
+            printing.steps(p, &plan.steps);
         } else {
             p.fall_back_to_generic();
         }
     }
 }
 
-struct Printing<'a> {
-    op: Op,
-    def: &'static OpDef,
-    ir: &'a Ir,
-    plan: &'a Plan,
+/// An op that is about to be printed by its format.
+pub(super) struct Printing<'a> {
+    pub(super) op: Op,
+    pub(super) def: &'static OpDef,
+    pub(super) ir: &'a Ir,
+    pub(super) plan: &'a Plan,
 }
 
-/// Whether the text would read back as the same op.
+/// What the op has.
 impl Printing<'_> {
-    #[inline]
-    fn derives_its_types(&self) -> bool {
-        let (op, ir) = (self.op, self.ir);
-        let copies =
-            |&(field, source): &(FieldRef, FieldRef)| op.field_type(ir, field) == op.field_type(ir, source);
-        self.plan.copied.iter().all(copies) && (self.plan.derived.is_empty() || self.derives_other_types())
-    }
-
-    #[inline(never)]
-    fn derives_other_types(&self) -> bool {
-        let (op, ir, def) = (self.op, self.ir, self.def);
-        let infers =
-            def.infer.filter(|_| !self.plan.typed.iter().any(|field| matches!(field, FieldRef::Result(_))));
-        let known = |field| {
-            let is_written = matches!(field, FieldRef::Attr(_)) || self.plan.typed.contains(&field);
-            if is_written { op.field_type(ir, field) } else { None }
-        };
-        let derives = |&field: &FieldRef| {
-            let mut types = op.field_values(ir, field).iter().map(|value| value.ty(ir));
-            let count_is_lost = |index: usize| def.results[index].arity != Arity::Single;
-            match (field, def.info().derive_type(ir, field, &known)) {
-                (FieldRef::Result(_), _) if infers.is_some() => true,
-                (_, Computed::List(derived)) => types.eq(derived),
-                (FieldRef::Result(index), _) if count_is_lost(index) => types.len() == 0,
-                (_, Computed::Each(derived)) => types.all(|ty| ty == derived),
-                (_, Computed::Nothing) => types.len() == 0,
-            }
-        };
-        // The verifier has compared the inferred types, but may have let through some that are only compatible.
-        let exact = infers.filter(|_| def.compatible.is_some());
-        self.plan.derived.iter().all(derives)
-            && exact
-                .is_none_or(|infer| infer(op.parts(ir), ir).is_ok_and(|types| op.result_types(ir).eq(types)))
-    }
-
-    fn can_express(&self, steps: &[Step]) -> bool {
-        (0..steps.len()).all(|at| self.can_express_step(steps, at))
-    }
-
-    fn can_express_step(&self, steps: &[Step], at: usize) -> bool {
-        match &steps[at] {
-            Step::Text(_) | Step::Operand(_) => true,
-            // Where a list of regions is empty, a dictionary after it would be read as a region.
-            Step::Element(list @ (Element::Region(_) | Element::Regions))
-                if self.is_empty_before_dictionary(*list, &steps[at + 1..]) =>
-            {
-                false
-            }
-            Step::Element(element) => self.can_express_element(*element),
-            Step::Choice(group, present, absent) => {
-                let is_there = self.is_present(group.anchor);
-                let skipped = if is_there == group.inverted { group.then } else { group.otherwise };
-                self.can_express(if is_there { present } else { absent })
-                    && !skipped.iter().any(|&element| self.is_present(element))
-            }
-            Step::Clause(elements, steps) => {
-                !elements.iter().any(|&element| self.is_present(element)) || self.can_express(steps)
-            }
-        }
-    }
-
-    fn is_empty_before_dictionary(&self, regions: Element, rest: &[Step]) -> bool {
-        let is_list = !matches!(regions, Element::Region(field) if !self.def.regions[field].variadic);
-        is_list
-            && matches!(rest, [Step::Element(Element::AttrDict), ..])
-            && !self.is_present(regions)
-            && (!self.op.discardable_attrs(self.ir).is_empty() || self.unbound().next().is_some())
-    }
-
-    #[inline]
-    fn can_express_element(&self, element: Element) -> bool {
-        let ir = self.ir;
-        // The parser gives such a region a block.
-        let keeps_blocks =
-            |regions: &[Region]| !self.def.has::<SingleBlock>() || regions.iter().all(|r| !r.is_empty(ir));
-        match element {
-            Element::Attr(field) => {
-                self.value_of(field).is_some_and(|attr| match self.def.attrs[field].constraint.syntax {
-                    AttrSyntax::OfType(ty) => attr.ty(ir).is_none_or(|own| own == ty(ir)),
-                    AttrSyntax::SymbolName => {
-                        attr.get::<StringAttr>(ir).is_some_and(|name| name.ty == Type::NONE)
-                    }
-                    _ => true,
-                })
-            }
-            Element::QualifiedAttr(field) => self.value_of(field).is_some(),
-            Element::Region(field) => keeps_blocks(self.op.region_field(ir, field)),
-            Element::Regions => keeps_blocks(self.op.regions(ir)),
-            _ => true,
-        }
-    }
-
     /// Whether `element` has something to print that can't be taken for granted.
-    fn is_present(&self, element: Element) -> bool {
-        let (op, ir) = (self.op, self.ir);
+    pub(super) fn is_present(&self, element: Element) -> bool {
+        let Printing { op, ir, .. } = *self;
         let any = |elements: &[Element]| elements.iter().any(|&element| self.is_present(element));
         match element {
             Element::Attr(field) | Element::QualifiedAttr(field) => self.differs_from_default(field),
@@ -154,22 +63,22 @@ impl Printing<'_> {
     }
 
     #[inline]
-    fn differs_from_default(&self, field: usize) -> bool {
+    pub(super) fn differs_from_default(&self, field: usize) -> bool {
         let default = || self.ir.default_of(self.def.info(), field);
         self.op.inherent_slots(self.ir)[field].is_some_and(|attr| Some(attr) != default())
     }
 
     #[inline]
-    fn value_of(&self, field: usize) -> Option<Attribute> {
+    pub(super) fn value_of(&self, field: usize) -> Option<Attribute> {
         self.op.inherent_slots(self.ir)[field].or_else(|| self.ir.default_of(self.def.info(), field))
     }
 
-    fn is_nested(&self, field: usize) -> bool {
+    pub(super) fn is_nested(&self, field: usize) -> bool {
         matches!(self.def.operands[field].arity, Arity::Nested(_))
     }
 
     #[inline]
-    fn values(&self, of: Typed) -> &[Value] {
+    pub(super) fn values(&self, of: Typed) -> &[Value] {
         match of {
             Typed::Field(field) => self.op.field_values(self.ir, field),
             Typed::Operands => self.op.operands(self.ir),
@@ -178,13 +87,14 @@ impl Printing<'_> {
     }
 }
 
+/// Writing.
 impl Printing<'_> {
-    fn steps(&self, p: &mut OpPrinter<'_>, steps: &[Step]) {
-        let (op, ir) = (self.op, self.ir);
+    pub(super) fn steps(&self, p: &mut OpPrinter<'_>, steps: &[Step]) {
+        let Printing { op, ir, .. } = *self;
         for step in steps {
             match *step {
-                // These are a few bytes, which is not worth a call of `memcpy`.
-                Step::Text(ref text) => text.bytes().for_each(|byte| p.out.push(byte)),
+                Step::Text(ref text) => p.write(text),
+                Step::BeforeAngle => p.__before_angle(0),
                 Step::Operand(position) => p.operand(op.operands(ir)[position]),
                 Step::Element(Element::AttrDict) => self.dictionary(p, " {"),
                 Step::Element(ref element) => self.element(p, element),
@@ -208,7 +118,7 @@ impl Printing<'_> {
 
     #[inline(never)]
     fn element(&self, p: &mut OpPrinter<'_>, element: &Element) {
-        let (op, ir) = (self.op, self.ir);
+        let Printing { op, ir, .. } = *self;
         match *element {
             Element::Newline => p.newline(),
             Element::Operand(field) if self.is_nested(field) => {
@@ -240,14 +150,14 @@ impl Printing<'_> {
             Element::FunctionalType(inputs, outputs) => {
                 p.functional_type(self.values(inputs), self.values(outputs))
             }
-            Element::AttrDict => self.dictionary(p, " {"),
             Element::AttrDictWithKeyword => self.dictionary(p, " attributes {"),
             Element::PropDict => p.entries(" <{", self.unbound(), empty(), "}>"),
             Element::Custom(directive) => (directive.print)(op, p),
-            // The plan has made these into steps of their own.
+            // `steps` has dealt with these.
             Element::Literal(_)
             | Element::NoSpace
             | Element::Space
+            | Element::AttrDict
             | Element::Optional(_)
             | Element::Oilist(_) => {}
         }
@@ -288,7 +198,7 @@ impl Printing<'_> {
         p.list(regions, |p, &region| p.region(region, style));
     }
 
-    fn unbound(&self) -> impl Iterator<Item = crate::text::op::properties::Property> {
+    fn unbound(&self) -> impl Iterator<Item = Property> {
         let says_something =
             |kind| !matches!(kind, Inherent::Field(field) if !self.differs_from_default(field));
         self.plan.unbound.iter().copied().filter(move |&(_, kind)| says_something(kind))

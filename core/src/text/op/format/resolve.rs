@@ -4,8 +4,10 @@ use super::Bindings;
 use super::bindings::ByField;
 use super::plan::Plan;
 use crate::ir::registry::{Layout, OpInfo};
-use crate::ir::{Computed, Context, FieldRef, OpDef, Result, Type, ValueField};
-use crate::text::OpParser;
+use crate::ir::{
+    Computed, Context, DenseArrayAttr, FieldRef, NamedAttr, OPERAND_SEGMENTS, OpDef, Result, Type, ValueField,
+};
+use crate::text::{OpParser, UnresolvedOperand};
 use crate::{bail, ensure};
 
 impl Bindings {
@@ -65,8 +67,10 @@ impl Bindings {
 
     #[inline(never)]
     fn resolve_field(&mut self, p: &mut OpParser<'_>, info: &'static OpInfo, field: usize) -> Result {
-        let (cx, def) = (p.context(), info.def);
-        let (operands, written) = (self.operands.get(field), self.operand_types.find(field));
+        let cx = p.context();
+        let def = info.def;
+        let operands = self.operands.get(field);
+        let written = self.operand_types.find(field);
         let derived = match written {
             Some(_) => Computed::Nothing,
             None => info.derive_type(cx, FieldRef::Operand(field), &|field| self.known_type(cx, field)),
@@ -93,7 +97,8 @@ impl Bindings {
         let fields = 0..def.operands.len();
         match (self.all_operands.take(), self.all_operand_types.take()) {
             (Some(operands), None)
-                if divide(&operands, def.operands, def.info().operand_layout, &mut self.operands) => {}
+                if divide(&operands, def.operands, def.info().operand_layout, &mut self.operands)
+                    || self.divide_by_written_sizes(&operands, p, def) => {}
             (Some(operands), types) => {
                 let types = types.unwrap_or_else(|| {
                     fields.flat_map(|field| self.operand_types.get(field)).copied().collect()
@@ -105,14 +110,41 @@ impl Bindings {
                 let types = types.unwrap_or_default();
                 let count = fields.clone().map(|field| self.operands.get(field).len()).sum::<usize>();
                 ensure!(count == types.len(), "has {count} operands, but {} types for them", types.len());
-                fields.fold(0, |start, field| {
+                let mut start = 0;
+                for field in fields {
                     let end = start + self.operands.get(field).len();
                     self.operand_types.set(field, &types[start..end]);
-                    end
-                });
+                    start = end;
+                }
             }
         }
         self.resolve_by_field(p, def.info())
+    }
+
+    /// Shares `operands` out among the fields by the segment sizes of the op's dictionary, if it has fitting ones.
+    fn divide_by_written_sizes(
+        &mut self,
+        operands: &[UnresolvedOperand],
+        p: &OpParser<'_>,
+        def: &OpDef,
+    ) -> bool {
+        let cx = p.context();
+        let is_sizes = |attr: &&NamedAttr| attr.name.text(cx).as_str() == OPERAND_SEGMENTS;
+        let written =
+            p.written_attrs().iter().find(is_sizes).and_then(|attr| attr.value.get::<DenseArrayAttr>(cx));
+        let Some(sizes) =
+            written.filter(|sizes| sizes.element == Type::I32 && sizes.len == def.operands.len())
+        else {
+            return false;
+        };
+        let mut rest = operands;
+        for (field, size) in sizes.integers().enumerate() {
+            let Some(own) = usize::try_from(size).ok().and_then(|size| rest.split_off(..size)) else {
+                return false;
+            };
+            self.operands.set(field, own);
+        }
+        rest.is_empty()
     }
 
     #[inline]

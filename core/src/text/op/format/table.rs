@@ -10,13 +10,24 @@ use crate::text::{OpParser, OpPrinter};
 /// The hook of an op with a format. It is a `static` of its own, since it caches its plan.
 pub struct Format {
     pub(super) elements: &'static [Element],
+    pub(super) choices: Choices,
     pub(super) plan: OnceLock<Plan>,
 }
 
 impl Format {
-    pub const fn new(elements: &'static [Element]) -> Format {
-        Format { elements, plan: OnceLock::new() }
+    pub const fn new(elements: &'static [Element], choices: Choices) -> Format {
+        Format { elements, choices, plan: OnceLock::new() }
     }
+}
+
+/// What the macro has found out about the choices that the parser makes.
+pub struct Choices {
+    /// The next token may fail to decide one.
+    pub are_ambiguous: bool,
+    /// The same, if that token is the start of the next op.
+    pub are_ambiguous_before_op: bool,
+    /// The format may end in optional operands, which must not take `%name =` from the next op.
+    pub look_ahead: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -17,10 +17,10 @@ pub use values::UnresolvedOperand;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Block, Builtin, Dialect, DialectDef, DictionaryAttr, Ir, Location, NamedAttr, OpDef, OpName, OpState,
-    Result, Value,
+    BlobResource, Block, Builtin, Context, Dialect, DialectDef, DictionaryAttr, Ir, Location, NamedAttr,
+    OpDef, OpName, OpState, Result, Value,
 };
-use crate::text::{DeferredLocation, Parser, Position};
+use crate::text::{DeferredLocation, ParseOptions, Parser, Position, Source};
 use operation::Located;
 use scopes::Scope;
 use values::ValueGroup;
@@ -81,6 +81,23 @@ impl<'a> OpParser<'a> {
             attempts_left: ahead::MAX_ATTEMPTS,
             deferred: Vec::new(),
         }
+    }
+
+    /// Has `read` look at `text` as the syntax of an op of `def`, with an IR of its own that is then dropped.
+    pub(in crate::text::op) fn read_aside<R>(
+        cx: &Context,
+        def: &'static OpDef,
+        text: &str,
+        resources: &[BlobResource],
+        read: impl FnOnce(&mut OpParser<'_>) -> R,
+    ) -> R {
+        let source = Source::new("<rehearsal>", text);
+        let options = ParseOptions::for_own_text();
+        let mut ir = Ir::new(cx);
+        let mut parser = OpParser::new(Parser::new(cx, &source, &options), &mut ir, source.text());
+        parser.know_resources(resources);
+        parser.current.def = Some(def);
+        read(&mut parser)
     }
 
     /// The IR that is being built.

@@ -32,6 +32,7 @@ pub struct OpPrinter<'a> {
     op: Op,
     /// Whether that op's own syntax has given up.
     gave_up: bool,
+    is_aside: bool,
     default_dialect: Option<&'static DialectDef>,
     indent: usize,
     depth: usize,
@@ -55,6 +56,7 @@ impl<'a> OpPrinter<'a> {
             generic,
             op,
             gave_up: false,
+            is_aside: false,
             default_dialect: Some(Builtin::def()),
             indent: 0,
             depth: 0,
@@ -64,6 +66,12 @@ impl<'a> OpPrinter<'a> {
             flushed: 0,
             failure: None,
         }
+    }
+
+    /// A printer of the same op with a text of its own, in which there are no aliases and regions are empty.
+    pub(in crate::text::op) fn aside(&self) -> OpPrinter<'a> {
+        let printer = Printer::new(self.context(), self.options);
+        OpPrinter { is_aside: true, ..OpPrinter::new(printer, self.ir, self.numbering, false, self.op) }
     }
 
     /// The IR that is being written.

@@ -13,7 +13,8 @@ use crate::text::op::properties::properties;
 impl OpPrinter<'_> {
     pub(super) fn operation(&mut self, op: Op) {
         let outer = (std::mem::replace(&mut self.op, op), std::mem::take(&mut self.gave_up));
-        let (location, collecting) = (op.location(self.ir), self.is_collecting());
+        let location = op.location(self.ir);
+        let collecting = self.is_collecting();
         if collecting {
             self.trailing_location(location);
         }
@@ -52,9 +53,12 @@ impl OpPrinter<'_> {
     /// Whether the op has a syntax of its own, and that could express it.
     #[inline]
     fn custom_op(&mut self, op: Op, info: &'static OpInfo) -> bool {
-        let (def, start) = (info.def, self.flushed + self.out.len());
+        let def = info.def;
+        let start = self.flushed + self.out.len();
         let is_default = self.default_dialect.is_some_and(|dialect| std::ptr::eq(dialect, info.dialect));
-        self.write(if is_default && !def.name.contains('.') { def.name } else { &info.full_name });
+        let can_stand_alone =
+            || !def.name.contains('.') && !def.name.starts_with(|it: char| it.is_ascii_digit() || it == '$');
+        self.write(if is_default && can_stand_alone() { def.name } else { &info.full_name });
         let outer_default =
             std::mem::replace(&mut self.default_dialect, def.default_dialect.map(|dialect| dialect()));
         if let Some(format) = def.hook::<Format>() {

@@ -42,6 +42,9 @@ impl OpPrinter<'_> {
         if self.gave_up {
             return;
         }
+        if self.is_aside {
+            return self.write("{}");
+        }
         if self.options.skip_regions {
             return self.write("{...}");
         }

@@ -1,12 +1,13 @@
-//! Finds the neighbours in a format that a parser could not tell apart.
+//! The neighbours that no op could be read back with, which are errors. Any other ambiguity is a warning; see
+//! `choices`.
 
 use proc_macro2::TokenStream;
 
 use super::{Item, ItemKind, Values};
+use crate::errors::const_assert;
 use crate::field::{Arity, Role};
 use crate::format::{Mistake, Source};
 use crate::op::model::Op;
-use crate::syntax::const_assert;
 
 /// Adds the ambiguities to `mistakes`, and gives assertions for those that depend on a constraint.
 pub fn check(op: &Op, source: &Source, items: &[Item], mistakes: &mut Vec<Mistake>) -> TokenStream {
@@ -133,7 +134,8 @@ impl Checker<'_> {
         if field.constraint.is_none() {
             return self.mistakes.push(mistake);
         }
-        let (rt, syntax) = (&self.op.rt, field.constraint_item(&self.op.rt, quote::quote!(SYNTAX)));
+        let rt = &self.op.rt;
+        let syntax = field.constraint_item(&self.op.rt, quote::quote!(SYNTAX));
         let is_closed = quote::quote!(!::core::matches!(#syntax, #rt::AttrSyntax::Full));
         self.assertions.extend(const_assert(
             self.source.literal.span(),
@@ -162,7 +164,8 @@ impl Checker<'_> {
         for (comma, rest) in firsts(rest).into_iter().filter(|(next, _)| next.literal() == Some(",")) {
             let continues = |next: &Item| self.listed(next).is_some_and(|(other, _)| other == listed);
             if let Some((next, _)) = firsts(&rest).into_iter().find(|(next, _)| continues(next)) {
-                let (list, next) = (self.source.text_at(item.place), self.source.text_at(next.place));
+                let list = self.source.text_at(item.place);
+                let next = self.source.text_at(next.place);
                 return self.mistakes.push(comma.place.mistake(format!(
                     "the list `{list}` would take in `{next}` too, as only a comma is between them; put the list in \
                      brackets, or use another separator"
