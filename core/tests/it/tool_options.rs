@@ -249,3 +249,14 @@ fn the_output_goes_through_links() {
     assert!(target().contains("@hard"));
     assert!(opt(&["-o", "/dev/stdout"], "").1.contains("module"));
 }
+
+#[test]
+fn aliases_in_unregistered_bodies_never_keep_a_file_from_opening() {
+    let doubling: String = (0..40).map(|at| format!("#a{} = #t.a<#a{at}, #a{at}>\n", at + 1)).collect();
+    let input = format!("#a0 = 1\n{doubling}\"t.op\"() {{a = #a40}} : () -> ()");
+    for limit in ["alias_expansion=0", "nesting=5"] {
+        let (exit, output, errors) = opt(&["--limit", limit], &input);
+        assert!(exit == Exit::Success && output.contains("#t.a<#a39, #a39>"), "{errors}");
+        assert!(errors.contains("warning: the aliases in unregistered"), "{errors}");
+    }
+}

@@ -177,6 +177,11 @@ impl<'a> Parser<'a> {
         if known.expansion == 0 { Ok(()) } else { self.expand(known.expansion) }
     }
 
+    /// Whether the text has gone past one of the two limits that aliases count against.
+    pub(crate) fn is_past_alias_limits(&self) -> bool {
+        self.expansion > self.max_expansion() || self.deepest > self.options.limits.nesting
+    }
+
     pub(super) fn max_expansion(&self) -> usize {
         let free = self.source.text().len().saturating_mul(FREE_EXPANSION_PER_BYTE);
         self.options.limits.alias_expansion.saturating_add(free)

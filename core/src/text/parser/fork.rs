@@ -26,6 +26,7 @@ impl<'a> Parser<'a> {
     pub(crate) fn fork(&self) -> Parser<'a> {
         Parser {
             role: Role::Fork,
+            expands_body_aliases: self.expands_body_aliases,
             last_located: self.last_located.clone(),
             known_types: self.known_types.clone(),
             known_attributes: self.known_attributes.clone(),

@@ -66,6 +66,8 @@ pub struct Parser<'a> {
     known_types: FxHashMap<&'a str, Known<Type>>,
     known_attributes: FxHashMap<&'a str, Known<Attribute>>,
     later_aliases: LaterAliases<'a>,
+    /// Whether an alias in the body of an unregistered type or attribute is replaced by what it stands for.
+    pub(crate) expands_body_aliases: bool,
     /// The distinct attributes by their numbers in the file, and the other way round.
     distinct: FxHashMap<u64, Attribute>,
     distinct_numbers: FxHashMap<Attribute, u64>,
@@ -100,6 +102,7 @@ impl<'a> Parser<'a> {
             known_types: FxHashMap::default(),
             known_attributes: FxHashMap::default(),
             later_aliases: LaterAliases::default(),
+            expands_body_aliases: true,
             distinct: FxHashMap::default(),
             distinct_numbers: FxHashMap::default(),
             resources: FxHashMap::default(),

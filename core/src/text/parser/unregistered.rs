@@ -10,7 +10,7 @@ use super::aliases::Handle;
 use super::{Parser, Position};
 use crate::ir::{Attribute, Nested, Result, Text, Type};
 use crate::message;
-use crate::text::lexer::{self, BodyReference};
+use crate::text::lexer::{self, BodyReference, Token, TokenKind};
 use crate::text::{PrintOptions, Printer};
 
 /// The alias definitions that a body may need before the parser has come to them.
@@ -37,6 +37,7 @@ impl<'a> Parser<'a> {
             let name = &text[span.clone()];
             let position = Position(span.start);
             let replacement = match reference {
+                BodyReference::Alias(_) if !self.expands_body_aliases => None,
                 BodyReference::Alias(_) if name.starts_with('!') => {
                     self.expand_alias::<Type>(name, position)?
                 }
@@ -121,18 +122,33 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Where the lines start that look like `#name = …` or `!name = …`, by name.
+/// Where each `#name = …` and `!name = …` starts, by name. It goes by single lines, so as not to lex the whole text.
 fn definition_starts(text: &str) -> FxHashMap<&str, usize> {
-    let mut starts = FxHashMap::default();
     let bytes = text.as_bytes();
+    let is_before_equal = |name: Token| bytes[name.end..].trim_ascii_start().starts_with(b"=");
+    let mut starts = FxHashMap::default();
+    let mut line_end = 0;
     for sigil in memchr::memchr2_iter(b'#', b'!', bytes) {
-        let before = bytes[..sigil].iter().rfind(|&&byte| byte != b' ' && byte != b'\t');
-        if before.is_some_and(|&byte| byte != b'\n') {
+        if sigil < line_end || !is_before_equal(lexer::token_at(bytes, sigil)) {
             continue;
         }
-        let name = lexer::token_at(bytes, sigil);
-        if bytes[name.end..].trim_ascii_start().starts_with(b"=") {
-            starts.entry(&text[sigil..name.end]).or_insert(sigil);
+        // It may yet stand in a comment, a string or brackets.
+        let line_start = memchr::memrchr(b'\n', &bytes[..sigil]).map_or(0, |newline| newline + 1);
+        line_end = memchr::memchr(b'\n', &bytes[sigil..]).map_or(bytes.len(), |length| sigil + length);
+        let mut open = 0usize;
+        let mut token = lexer::token_at(&bytes[..line_end], line_start);
+        while token.kind != TokenKind::End {
+            match token.kind {
+                TokenKind::Less | TokenKind::LParen | TokenKind::LSquare | TokenKind::LBrace => open += 1,
+                TokenKind::Greater | TokenKind::RParen | TokenKind::RSquare | TokenKind::RBrace => {
+                    open = open.saturating_sub(1)
+                }
+                TokenKind::Hash | TokenKind::Bang if open == 0 && is_before_equal(token) => {
+                    starts.entry(&text[token.start..token.end]).or_insert(token.start);
+                }
+                _ => {}
+            }
+            token = lexer::token_at(&bytes[..line_end], token.end.max(token.start + 1));
         }
     }
     starts

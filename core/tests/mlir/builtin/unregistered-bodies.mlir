@@ -19,9 +19,10 @@
 
 // CHECK: a = #t.a<[#t.b<loc("f":1:2)>, 7 : i8]>
 "t.op"() {a = #t.a<#later>} : () -> ()
+// #between = 8 : i8
 #between = 7 : i8
 #later = [#t.b<#last>, #between]
-#last = loc("f":1:2)
+#other = ["#last = 1", #t.c<#key = 2>] #last = loc("f":1:2)
 
 // -----
 

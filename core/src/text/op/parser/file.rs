@@ -2,7 +2,7 @@
 
 use super::OpParser;
 use crate::builtin::ModuleOp;
-use crate::ir::{Diagnostic, InsertPoint, Ir, Location, Name, Result};
+use crate::ir::{Diagnostic, InsertPoint, Ir, Location, Name, Result, Severity};
 use crate::text::lexer::TokenKind;
 use crate::text::{ExternalResources, ParseOptions, Parser, Source, TrailingLocation};
 
@@ -21,6 +21,19 @@ pub struct Parsed {
     pub(crate) is_module_implicit: bool,
 }
 
+/// The outcome of one pass over a text, which is yet to be verified.
+struct Reading {
+    module: Result<ModuleOp>,
+    /// The module that was made to hold the top-level ops.
+    implicit: ModuleOp,
+    warnings: Vec<Diagnostic>,
+    external_resources: ExternalResources,
+    is_past_alias_limits: bool,
+}
+
+const BODY_ALIASES_LOST: &str = "the aliases in unregistered types and attributes are too large to spell out, so their \
+    definitions will not be printed (the limits are `Limits::alias_expansion` and `Limits::nesting`)";
+
 impl Ir {
     /// Reads and verifies `text`. For options, warnings and a file name, use [`Ir::parse_source`].
     pub fn parse(&mut self, text: &str) -> Result<ModuleOp> {
@@ -34,13 +47,20 @@ impl Ir {
     pub fn parse_source(&mut self, source: &Source, options: &ParseOptions) -> Result<Parsed> {
         let cx = self.context().clone();
         let checkpoint = self.checkpoint();
-        let mut parser = OpParser::new(Parser::new(&cx, source, options), self, source.text());
-        let implicit = ModuleOp::new(parser.ir);
-        implicit.set_location(parser.ir, Location::file(&cx, Name::new(&cx, source.name()), 0, 0));
-        let module = parser.file(implicit);
-        let mut warnings = std::mem::take(&mut parser.warnings);
-        let external_resources = std::mem::take(&mut parser.external_resources);
-        drop(parser);
+        let mut reading = self.read(Parser::new(&cx, source, options), source);
+        // Aliases in unregistered bodies may be all that passes the limits. To lose those is better than to refuse the file.
+        if reading.module.is_err() && reading.is_past_alias_limits && options.allow_unregistered {
+            self.roll_back(checkpoint);
+            let mut parser = Parser::new(&cx, source, options);
+            parser.expands_body_aliases = false;
+            reading = self.read(parser, source);
+            if let Ok(module) = &reading.module {
+                reading
+                    .warnings
+                    .push(Diagnostic::new(Severity::Warning, BODY_ALIASES_LOST).at(module.location(self)));
+            }
+        }
+        let Reading { module, implicit, mut warnings, external_resources, .. } = reading;
         let verified = module.and_then(|module| {
             if !options.skip_verification {
                 warnings.extend(module.verify(self)?);
@@ -56,6 +76,20 @@ impl Ir {
                 self.roll_back(checkpoint);
                 Err(error.after(warnings).in_context(&cx))
             }
+        }
+    }
+
+    fn read(&mut self, parser: Parser<'_>, source: &Source) -> Reading {
+        let implicit = ModuleOp::new(self);
+        let location = Location::file(self, Name::new(self, source.name()), 0, 0);
+        implicit.set_location(self, location);
+        let mut parser = OpParser::new(parser, self, source.text());
+        Reading {
+            module: parser.file(implicit),
+            implicit,
+            warnings: std::mem::take(&mut parser.warnings),
+            external_resources: std::mem::take(&mut parser.external_resources),
+            is_past_alias_limits: parser.is_past_alias_limits(),
         }
     }
 }
