@@ -82,6 +82,11 @@ impl Source {
         &self.text
     }
 
+    #[cfg(feature = "opt")]
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.text.into_bytes()
+    }
+
     /// The number that the text's first line has in its file.
     pub fn first_line(&self) -> u32 {
         self.first_line

@@ -7,15 +7,14 @@ use super::args::Options;
 use super::dumps::Dumper;
 use super::expectations::{Revision, Verification};
 use super::flags::DEFAULT_SPLIT_MARKER;
+use super::output::Output;
 use super::timing::Timing;
-use super::{expectations, help, output, round_trip};
+use super::{expectations, help, round_trip};
 use crate::error;
 use crate::ir::{Context, Diagnostic, DialectDef, InsertPoint, Ir, Op, Result};
 use crate::passes::{PassEvent, Pipeline};
 use crate::text::{Parsed, PrintOptions, Source};
 use crate::tools::{dialect_docs, dialect_irdl, op_graph, prepare_for_irdl};
-
-type Output<'a> = dyn Write + Send + 'a;
 
 /// Why the tool can't go on to the next part of its input.
 pub(super) enum Stop {
@@ -56,22 +55,11 @@ impl<'a> Driver<'a> {
         &mut self,
         program: &str,
         input: &mut dyn Read,
-        standard: &mut Output<'_>,
+        standard: &mut (dyn Write + Send),
     ) -> Result<(), Stop> {
-        match self.options.output.as_ref().filter(|path| !output::is_standard_output(path)) {
-            Some(path) => {
-                // The output is held until all has gone well, so a failure leaves the file alone, and it may be the input.
-                let mut held = Vec::new();
-                self.respond(program, input, &mut held)?;
-                if !self.has_failed {
-                    output::write(path, &held)?;
-                }
-            }
-            None => {
-                self.respond(program, input, standard)?;
-                standard.flush()?;
-            }
-        }
+        let mut output = Output::new(self.options.output.as_deref(), standard);
+        self.respond(program, input, &mut output)?;
+        output.finish(self.has_failed)?;
         if self.options.timing {
             self.report(&self.timing.table());
         }
@@ -95,7 +83,7 @@ impl<'a> Driver<'a> {
     fn respond(&mut self, program: &str, input: &mut dyn Read, output: &mut Output<'_>) -> Result<(), Stop> {
         let cx = self.new_context()?;
         if let Some(text) = self.information(program, &cx).map_err(Stop::Usage)? {
-            return Ok(output.write_all(text.as_bytes())?);
+            return Ok(output.writer().write_all(text.as_bytes())?);
         }
         for name in &self.options.prepare_for_irdl {
             find_dialect(&cx, name).map_err(Stop::Usage)?;
@@ -154,7 +142,7 @@ impl<'a> Driver<'a> {
         let marker = self.options.output_split_marker.as_deref().unwrap_or(DEFAULT_SPLIT_MARKER);
         for (index, part) in parts.into_iter().enumerate() {
             if index > 0 {
-                writeln!(output, "{marker}")?;
+                writeln!(output.writer(), "{marker}")?;
             }
             // A context for each part, so that the names of their resources don't clash.
             self.process(&self.new_context()?, part, output)?;
@@ -177,7 +165,7 @@ impl<'a> Driver<'a> {
             }
         }
         // Nothing more can be reported, so printing may have the text's memory.
-        drop(source);
+        output.reuse(source.into_bytes());
         if let Ok((root, Parsed { external_resources, .. })) = outcome {
             let assume_verified = !self.options.parse.skip_verification;
             self.print(
@@ -267,10 +255,10 @@ impl<'a> Driver<'a> {
     ) -> io::Result<()> {
         let start = Instant::now();
         if self.options.view_op_graph {
-            output.write_all(op_graph(root, ir).as_bytes())?;
+            output.writer().write_all(op_graph(root, ir).as_bytes())?;
         } else {
-            root.write_text(ir, options, output)?;
-            writeln!(output)?;
+            root.write_text(ir, options, output.writer())?;
+            writeln!(output.writer())?;
         }
         self.timing.add("printing", start.elapsed());
         Ok(())

@@ -1,12 +1,13 @@
 //! The names of values and blocks that are in scope.
 //!
-//! In a long function a plain map from `&str` misses the cache on every comparison, since it has to look at the text.
-//! So a [`Key`] holds a digest that settles nearly all comparisons, which saves 3 to 10 % of the time there:
+//! In a long function a plain map from `&str` misses the cache at nearly every step, which costs 10 to 20 % more time.
+//! So a [`Key`] holds a digest that settles most comparisons without a look at the text, and names that count up, as
+//! `%120` and `%121`, get neighbouring buckets.
 //!
 //! ```text
-//!                         bit 63   62 … 32   31 … 0
-//! a name of up to 8 bytes      0   its bytes, the last one lowest
-//! a longer name                1   length    hash
+//!                         bit 63   62 … 32   31 … 8   7 … 0
+//! a name of up to 8 bytes      0   the other bytes    last byte
+//! a longer name                1   length    hash     last byte
 //! ```
 //!
 //! Names are ASCII and hold no null, so the two kinds never meet, and a short name is equal to its digest.
@@ -20,6 +21,8 @@ use rustc_hash::FxBuildHasher;
 use crate::text::Position;
 
 const LONG: u64 = 1 << 63;
+/// A table with more slots than this for each name is emptied name by name.
+const MAX_CLEARED_PER_NAME: usize = 128;
 
 /// A name where it stands in the text.
 #[derive(Clone, Copy)]
@@ -34,17 +37,22 @@ impl Key {
     #[inline]
     pub(super) fn new(text: &str, start: usize, len: u32) -> Key {
         let name = text.as_bytes().get(start + 1..start + len as usize).unwrap_or_default();
-        let digest = if name.len() <= size_of::<u64>() {
-            name.iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte))
-        } else {
-            LONG | (name.len() as u64) << 32 | u64::from(FxBuildHasher.hash_one(name) as u32)
+        let digest = match name {
+            [stem @ .., last] if name.len() > size_of::<u64>() => {
+                let hash = FxBuildHasher.hash_one(stem) & 0xFF_FFFF;
+                LONG | (name.len() as u64) << 32 | hash << 8 | u64::from(*last)
+            }
+            _ => name.iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte)),
         };
         Key { digest, position: Position(start) }
     }
 
+    /// The table takes a bucket from the low bits, and a tag to compare from the top seven. The last byte is added to both.
     #[inline]
-    fn hash(self) -> u64 {
-        FxBuildHasher.hash_one(self.digest)
+    fn hash(self) -> u32 {
+        let stem = FxBuildHasher.hash_one(self.digest >> 8) as u32;
+        let last = u32::from(self.digest as u8);
+        stem.wrapping_add(last).wrapping_add(last << 25)
     }
 
     #[inline]
@@ -64,8 +72,20 @@ pub(super) struct Scope<'a, T> {
     text: &'a str,
     /// In the order of their coming.
     pub(super) entries: Vec<(Key, T)>,
-    /// Indices into `entries`.
-    lookup: HashTable<u32>,
+    lookup: HashTable<Slot>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// It is kept so that the table can grow without a look at each entry.
+    hash: u32,
+    index: u32,
+}
+
+/// The table reads both ends of a 64-bit hash.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl<'a, T> Scope<'a, T> {
@@ -75,23 +95,22 @@ impl<'a, T> Scope<'a, T> {
 
     #[inline]
     pub(super) fn get(&self, key: Key) -> Option<&(Key, T)> {
-        let is_it = |&index: &u32| self.entries[index as usize].0.equals(key, self.text);
-        self.lookup.find(key.hash(), is_it).map(|&index| &self.entries[index as usize])
+        let hash = key.hash();
+        let is_it =
+            |slot: &Slot| slot.hash == hash && self.entries[slot.index as usize].0.equals(key, self.text);
+        self.lookup.find(widen(hash), is_it).map(|slot| &self.entries[slot.index as usize])
     }
 
     /// The entry of that name. If there is none, it is added as `key`, with what `new` gives.
     #[inline]
     pub(super) fn get_or_add(&mut self, key: Key, new: impl FnOnce() -> T) -> &mut (Key, T) {
-        let key_at = |index: &u32| self.entries[*index as usize].0;
-        let entry = self.lookup.entry(
-            key.hash(),
-            |index| key_at(index).equals(key, self.text),
-            |index| key_at(index).hash(),
-        );
-        let index = match entry {
-            Entry::Occupied(entry) => *entry.get() as usize,
+        let hash = key.hash();
+        let is_it =
+            |slot: &Slot| slot.hash == hash && self.entries[slot.index as usize].0.equals(key, self.text);
+        let index = match self.lookup.entry(widen(hash), is_it, |slot| widen(slot.hash)) {
+            Entry::Occupied(entry) => entry.get().index as usize,
             Entry::Vacant(entry) => {
-                entry.insert(self.entries.len() as u32);
+                entry.insert(Slot { hash, index: self.entries.len() as u32 });
                 self.entries.push((key, new()));
                 self.entries.len() - 1
             }
@@ -101,9 +120,16 @@ impl<'a, T> Scope<'a, T> {
 
     /// Forgets all but the first `len` names.
     pub(super) fn truncate(&mut self, len: usize) {
-        for (index, (key, _)) in self.entries.iter().enumerate().skip(len) {
-            if let Ok(entry) = self.lookup.find_entry(key.hash(), |&other| other as usize == index) {
-                entry.remove();
+        // To clear costs as much as the table is large, so it would be quadratic for small functions after a long one.
+        if len == 0 && self.lookup.capacity() < MAX_CLEARED_PER_NAME * self.entries.len() {
+            self.lookup.clear();
+        } else {
+            for (index, (key, _)) in self.entries.iter().enumerate().skip(len) {
+                if let Ok(entry) =
+                    self.lookup.find_entry(widen(key.hash()), |slot| slot.index as usize == index)
+                {
+                    entry.remove();
+                }
             }
         }
         self.entries.truncate(len);
