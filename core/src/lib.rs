@@ -57,6 +57,8 @@ pub use odessa_macros::{
     attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, pass, pattern,
     type_def, type_trait,
 };
+#[doc(inline)]
+pub use text::props;
 #[cfg(feature = "opt")]
 pub use tools::opt_main;
 

@@ -1,10 +1,14 @@
-//! `#[attach]`.
+//! `#[attach]`: gives a definition an interface that it does not list.
+//!
+//! Both may come from other crates, and the orphan rule then lets only a local newtype, `__Attached`, implement the
+//! interface. The bodies go on the definition itself, through a local trait, so that their `self` is what the user
+//! wrote; the newtype forwards to them.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{ImplItem, ImplItemFn, ItemImpl, Path, Type};
 
-use crate::chain::{self, Form, Payload, Subject};
+use crate::chain::{self, Entry, Form, Payload, Subject};
 use crate::errors::Errors;
 use crate::options::{Reader, options};
 use crate::syntax::{source_place, spelling};
@@ -25,7 +29,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         return None;
     };
     if !generics.params.is_empty() {
-        errors.at(generics, "`#[attach]` can't go on a generic impl; write one for each op");
+        errors.at(generics, "`#[attach]` can't go on a generic impl; write one for each definition");
         return None;
     }
     let methods = items.iter().filter(|item| {
@@ -46,46 +50,41 @@ pub fn finish(payload: &Payload, errors: &mut Errors) -> syn::Result<TokenStream
     let rt = payload.tokens()?;
     let place = payload.tokens()?;
     let interface = payload.list::<Path>()?;
-    let op = payload.list::<Type>()?;
+    let owner = payload.list::<Type>()?;
     let methods = syn::parse::Parser::parse2(parse_methods, payload.tokens()?)?;
     let entries = payload.entries(interface)?;
-    let ([entry], [op]) = (&entries[..], &op[..]) else {
+    let ([entry], [owner]) = (&entries[..], &owner[..]) else {
         return Err(payload.0.error("expected one interface"));
     };
-    if !entry.check(Subject::Op, errors) {
+    let subject = entry.own().map(|own| own.subject).unwrap_or_default();
+    if !entry.check(subject, errors) {
         return Ok(TokenStream::new());
     }
+    let attachment = Attachment { rt: &rt, subject, entry, owner };
     let interface = &entry.path;
     let implementation = match (entry.own().map(|own| own.form), methods.first()) {
-        (Some(Form::Methods), _) => implementation(
-            &rt,
-            interface,
-            op,
-            &entry.facts.iter().map(|it| it.id).collect::<Vec<_>>(),
-            &methods,
-        ),
+        (Some(Form::Methods), _) => attachment.implementation(&methods),
         (Some(Form::Fields), None) => TokenStream::new(),
         (Some(Form::Fields), Some(method)) => {
-            errors.at(
-                &method.sig,
-                format!("`{}` has no methods to implement; leave the impl empty", spelling(interface)),
-            );
+            let message =
+                format!("`{}` has no methods to implement; leave the impl empty", spelling(interface));
+            errors.at(&method.sig, message);
             TokenStream::new()
         }
         _ => {
-            let message = "is not an interface, and only those can be attached; list it in the op's `traits`";
-            errors.at(interface, format!("`{}` {message}", spelling(interface)));
+            let message = format!(
+                "`{}` is not an interface, and only those can be attached; list it in the {}'s `traits`",
+                spelling(interface),
+                subject.noun()
+            );
+            errors.at(interface, message);
             return Ok(TokenStream::new());
         }
     };
-    let usage = entry.usage(&rt, &quote!(__Attached));
+    let (owner, usage) = attachment.registration();
     Ok(quote! {
         #implementation
-        #rt::submit!(#rt::Registration::Attachment(#rt::Attachment {
-            op: <#op as #rt::OpKind>::def,
-            entry: &#usage,
-            place: #place,
-        }));
+        #rt::submit!(#rt::Registration::Attachment(#rt::Attachment { owner: #owner, entry: &#usage, place: #place }));
     })
 }
 
@@ -93,31 +92,74 @@ fn parse_methods(input: syn::parse::ParseStream) -> syn::Result<Vec<ImplItemFn>>
     std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
 }
 
-/// The orphan rule lets only a local newtype implement the interface. The bodies go on the op itself,
-/// through a local trait, so that their `self` has the op's accessors.
-fn implementation(
-    rt: &TokenStream,
-    interface: &Path,
-    op: &Type,
-    ids: &[u64],
-    methods: &[ImplItemFn],
-) -> TokenStream {
-    let (declarations, forwarders): (Vec<_>, Vec<_>) = methods
-        .iter()
-        .map(|method| {
+struct Attachment<'a> {
+    rt: &'a TokenStream,
+    subject: Subject,
+    entry: &'a Entry,
+    owner: &'a Type,
+}
+
+impl Attachment<'_> {
+    /// The `AttachedTo` and the `TraitUse`.
+    fn registration(&self) -> (TokenStream, TokenStream) {
+        let Attachment { rt, owner, entry, .. } = self;
+        let usage = entry.usage(rt, &quote!(__Attached));
+        let of_data = |kind| {
+            let wrap = quote!(::core::option::Option::Some(|data| #rt::wrap_attached(data, __Attached)));
+            (
+                quote!(#rt::AttachedTo::Data(<#owner as #rt::#kind>::def)),
+                quote!(#rt::TraitUse { wrap: #wrap, ..#usage }),
+            )
+        };
+        match self.subject {
+            Subject::Op => (quote!(#rt::AttachedTo::Op(<#owner as #rt::OpKind>::def)), usage.clone()),
+            Subject::Type => of_data(quote!(TypeKind)),
+            Subject::Attribute => of_data(quote!(AttrKind)),
+            Subject::Dialect => {
+                // A dialect has one value, so its newtype is a constant.
+                let interface = entry.trait_type();
+                let caster =
+                    quote!(&#rt::Caster::<#interface>(|_| ::core::option::Option::Some(&__Attached(#owner))));
+                let usage = quote!(#rt::TraitUse { data: ::core::option::Option::Some(#caster), ..#usage });
+                (quote!(#rt::AttachedTo::Dialect(<#owner as #rt::Dialect>::def)), usage)
+            }
+        }
+    }
+
+    fn implementation(&self, methods: &[ImplItemFn]) -> TokenStream {
+        let Attachment { rt, owner, entry, .. } = self;
+        let (newtype, receiver) = match self.subject {
+            Subject::Op => (op_newtype(rt), quote!(&<#owner as #rt::OpKind>::__wrap(self.0))),
+            _ => (quote!(struct __Attached(#owner);), quote!(&self.0)),
+        };
+        let mut declarations = Vec::new();
+        let mut forwarders = Vec::new();
+        for method in methods {
             let cfgs: Vec<_> = method.attrs.iter().filter(|attr| attr.path().is_ident("cfg")).collect();
             let (signature, arguments) = with_plain_arguments(&method.sig);
             let name = &signature.ident;
-            (
-                quote!(#(#cfgs)* #signature;),
-                quote!(#(#cfgs)* #signature { __Bodies::#name(&<#op as #rt::OpKind>::__wrap(self.0), #(#arguments),*) }),
-            )
-        })
-        .unzip();
+            let receiver = signature.receiver().map(|_| &receiver).into_iter();
+            declarations.push(quote!(#(#cfgs)* #signature;));
+            forwarders.push(
+                quote!(#(#cfgs)* #signature { <#owner as __Bodies>::#name(#(#receiver,)* #(#arguments),*) }),
+            );
+        }
+        let interface = &entry.path;
+        let ids = entry.facts.iter().map(|fact| fact.id);
+        quote! {
+            #[allow(dead_code)]
+            trait __Bodies { #(#declarations)* }
+            impl __Bodies for #owner { #(#methods)* }
+            #[allow(dead_code)]
+            #newtype
+            #(impl #rt::Lists<#ids> for __Attached {})*
+            impl #interface for __Attached { #(#forwarders)* }
+        }
+    }
+}
+
+fn op_newtype(rt: &TokenStream) -> TokenStream {
     quote! {
-        #[allow(dead_code)]
-        trait __Bodies { #(#declarations)* }
-        impl __Bodies for #op { #(#methods)* }
         struct __Attached(#rt::Op);
         impl ::core::ops::Deref for __Attached {
             type Target = #rt::Op;
@@ -130,7 +172,5 @@ fn implementation(
                 Self(op)
             }
         }
-        #(impl #rt::Lists<#ids> for __Attached {})*
-        impl #interface for __Attached { #(#forwarders)* }
     }
 }

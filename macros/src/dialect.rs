@@ -16,6 +16,7 @@ options! {
         depends: Vec<Path>,
         traits: Vec<Path>,
         allow_unknown_ops: Flag,
+        gives_way: Flag,
     }
 }
 
@@ -32,6 +33,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let depends = options.depends.value.unwrap_or_default();
     let traits = options.traits.value.unwrap_or_default();
     let allows_unknown_ops = options.allow_unknown_ops.is_set();
+    let gives_way = options.gives_way.is_set();
 
     let Struct { attrs, vis, name, .. } = &item;
     let doc = doc_text(attrs);
@@ -51,6 +53,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
                 def.place = #place;
                 def.depends = &[#(<#depends as #rt::Dialect>::def),*];
                 def.allows_unknown_ops = #allows_unknown_ops;
+                def.gives_way = #gives_way;
                 def.traits = #table;
                 def.instance = &#name;
                 def

@@ -114,11 +114,12 @@ pub fn classify(ty: &Type) -> syn::Result<(Shape, Option<Type>)> {
         wrappers.push(wrapper);
         inner = wrapped;
     }
-    let (role, arguments) = split_type(inner)
-        .and_then(|(name, arguments)| {
-            Some((Role::ALL.into_iter().find(|role| name == role.type_name())?, arguments))
-        })
-        .ok_or_else(|| syn::Error::new_spanned(inner, no_kind_of_field(inner)))?;
+    let kind = split_type(inner).and_then(|(name, arguments)| match &arguments[..] {
+        // A property is an attribute whose constraint is the `Prop` itself.
+        [_] if name == "Prop" => Some((Role::Attribute, vec![inner])),
+        _ => Some((Role::ALL.into_iter().find(|role| name == role.type_name())?, arguments)),
+    });
+    let (role, arguments) = kind.ok_or_else(|| syn::Error::new_spanned(inner, no_kind_of_field(inner)))?;
 
     let arity = match wrappers[..] {
         [] => Some(Arity::One),
@@ -153,14 +154,15 @@ fn no_kind_of_field(ty: &Type) -> String {
     let near = split_type(ty).and_then(|(name, _)| match name.to_string().as_str() {
         "Result" => Some("OpResult"),
         "Attribute" => Some("Attr"),
+        "Prop" | "Property" => Some("Prop<T>"),
         "Value" => Some("Operand"),
         "Block" => Some("Successor"),
         name => closest(name, Role::ALL.map(Role::type_name)),
     });
     let help = match near {
         Some(near) => format!("did you mean `{near}`?"),
-        None => "write `Operand<..>`, `OpResult<..>`, `Attr<..>`, `Region` or `Successor`, alone or in an `Option` \
-                 or a `Vec`"
+        None => "write `Operand<..>`, `OpResult<..>`, `Attr<..>`, `Prop<..>`, `Region` or `Successor`, alone or in an \
+                 `Option` or a `Vec`"
             .to_owned(),
     };
     format!("`{}` is not a kind of field; {help}", spelling(ty))

@@ -6,13 +6,14 @@ use syn::{Expr, Field, LitStr, Path};
 
 use crate::errors::Errors;
 use crate::item::Struct;
-use crate::options::{Reader, options};
+use crate::options::{Flag, Reader, options};
 use crate::syntax::{doc_text, option_tokens, place_of, plain_name, source_place, spelling};
 
 options! {
     struct PassOptions {
         name: LitStr,
         on: Path,
+        gives_way: Flag,
     }
 }
 
@@ -36,7 +37,8 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let mut reader = Reader::new("pass", arguments, errors);
     reader.require("name", "\"my-pass\"");
     let rt = reader.runtime();
-    let PassOptions { name: flag, on: anchor } = reader.finish();
+    let PassOptions { name: flag, on: anchor, gives_way } = reader.finish();
+    let gives_way = gives_way.is_set();
     if item.is_broken {
         return None;
     }
@@ -64,7 +66,13 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
                 options: &[#(#table),*],
                 make: #rt::#make,
             };
-            #rt::submit!(#rt::Registration::Named(#rt::Named { kind: "passes", name: #flag, place: #place, def: &__DEF }));
+            #rt::submit!(#rt::Registration::Named(#rt::Named {
+                kind: "passes",
+                name: #flag,
+                place: #place,
+                def: &__DEF,
+                gives_way: #gives_way,
+            }));
             impl #rt::DeclaredPass for #name {
                 fn def(&self) -> &'static #rt::PassDef {
                     &__DEF

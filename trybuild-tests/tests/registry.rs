@@ -195,3 +195,38 @@ fn an_attachment_whose_counts_do_not_fit() {
         ]
     );
 }
+
+#[test]
+fn an_attachment_to_a_type_is_checked_like_one_to_an_op() {
+    #[dialect(name = "data")]
+    struct Data;
+    #[type_trait]
+    struct Small;
+    #[interface(on = Type, requires = [Small])]
+    trait Packed {}
+    #[type_def(dialect = Data, name = "x")] // type
+    struct DataType;
+    #[attach] // packed
+    impl Packed for DataType {}
+
+    let expected = "Packed is attached at <packed> and requires Small, which 'data.x' at <type> lacks";
+    assert_eq!(errors(&[Data::def()]), [expected]);
+}
+
+#[test]
+fn a_dialect_gives_way_only_where_another_of_its_name_is_loaded() -> Result {
+    #[dialect(name = "shared", gives_way)]
+    struct Shipped;
+    #[op(dialect = Shipped, name = "x")]
+    struct ShippedOp;
+    #[dialect(name = "shared")]
+    struct Own;
+    #[op(dialect = Own, name = "x")]
+    struct OwnOp;
+
+    let both = Context::with_dialects([Shipped::def(), Own::def()])?;
+    assert!(std::ptr::eq(both.op("shared.x").unwrap(), OwnOp::def()));
+    let alone = Context::with_dialects([Shipped::def()])?;
+    assert!(std::ptr::eq(alone.op("shared.x").unwrap(), ShippedOp::def()));
+    Ok(())
+}

@@ -279,9 +279,9 @@ pub type F32Attr = FloatAttrOf<F32>;
 pub type F64Attr = FloatAttrOf<F64>;
 
 /// A type that passes `T`, as an attribute.
-pub struct TypeAttrOf<T = AnyType>(PhantomData<fn() -> T>);
+pub struct TypeAttrOf<T: ?Sized = AnyType>(PhantomData<fn() -> T>);
 
-impl<T: TypeConstraint> AttrConstraint for TypeAttrOf<T> {
+impl<T: TypeConstraint + ?Sized> AttrConstraint for TypeAttrOf<T> {
     type Value<'a> = Type;
     type Owned = Type;
     const __STARTS: Tokens = Tokens::TYPE;
@@ -305,9 +305,9 @@ impl<T: TypeConstraint> AttrConstraint for TypeAttrOf<T> {
 }
 
 /// An attribute whose own type passes `T`.
-pub struct WithType<T>(PhantomData<fn() -> T>);
+pub struct WithType<T: ?Sized>(PhantomData<fn() -> T>);
 
-impl<T: TypeConstraint> AttrConstraint for WithType<T> {
+impl<T: TypeConstraint + ?Sized> AttrConstraint for WithType<T> {
     type Value<'a> = Attribute;
     type Owned = Attribute;
     const __STARTS: Tokens = Tokens::TYPED_ATTRIBUTE;
@@ -326,9 +326,9 @@ impl<T: TypeConstraint> AttrConstraint for WithType<T> {
 }
 
 /// An array whose every element passes `C`.
-pub struct ArrayOf<C>(PhantomData<fn() -> C>);
+pub struct ArrayOf<C: ?Sized>(PhantomData<fn() -> C>);
 
-impl<C: AttrConstraint> AttrConstraint for ArrayOf<C> {
+impl<C: AttrConstraint + ?Sized> AttrConstraint for ArrayOf<C> {
     type Value<'a> = Vec<C::Value<'a>>;
     type Owned = Vec<C::Owned>;
     const __STARTS: Tokens = Tokens::of(&["["]);

@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 
 use crate::ir::{
-    AttrConstraint, AttrSyntax, Attribute, Context, DataDef, Outline, Result, Tokens, Type, TypeConstraint,
+    AttrConstraint, AttrSyntax, Attribute, Context, DataDef, Outline, Result, Tokens, Trait, Type,
+    TypeConstraint,
 };
 
 /// What passes at least one constraint of a tuple.
@@ -13,7 +14,7 @@ pub struct AnyOf<T>(PhantomData<fn() -> T>);
 pub struct AllOf<T>(PhantomData<fn() -> T>);
 
 /// What does not pass `C`.
-pub struct Not<C>(PhantomData<fn() -> C>);
+pub struct Not<C: ?Sized>(PhantomData<fn() -> C>);
 
 macro_rules! tuples {
     ($first:ident) => {};
@@ -35,6 +36,7 @@ macro_rules! tuples {
 
         impl<$first: TypeConstraint, $($rest: TypeConstraint),+> TypeConstraint for AllOf<($first, $($rest),+)> {
             const FIXED: Option<fn(&Context) -> Type> = $first::FIXED;
+            const __CONTINUES: Tokens = $first::__CONTINUES;
             const __STARTS: Tokens = $first::__STARTS;
 
             #[inline]
@@ -81,6 +83,7 @@ macro_rules! tuples {
             type Value<'a> = $first::Value<'a>;
             type Owned = $first::Owned;
             const SYNTAX: AttrSyntax = $first::SYNTAX;
+            const __CONTINUES: Tokens = $first::__CONTINUES;
             const __STARTS: Tokens = $first::__STARTS;
 
             fn read(cx: &Context, attr: Attribute) -> Option<Self::Value<'_>> {
@@ -109,7 +112,7 @@ macro_rules! tuples {
 }
 tuples!(A B C D E F G H);
 
-impl<C: TypeConstraint> TypeConstraint for Not<C> {
+impl<C: TypeConstraint + ?Sized> TypeConstraint for Not<C> {
     fn accepts(cx: &Context, ty: Type) -> bool {
         !C::accepts(cx, ty)
     }
@@ -119,7 +122,7 @@ impl<C: TypeConstraint> TypeConstraint for Not<C> {
     }
 }
 
-impl<C: AttrConstraint> AttrConstraint for Not<C> {
+impl<C: AttrConstraint + ?Sized> AttrConstraint for Not<C> {
     type Value<'a> = Attribute;
     type Owned = Attribute;
 
@@ -133,5 +136,38 @@ impl<C: AttrConstraint> AttrConstraint for Not<C> {
 
     fn describe() -> String {
         format!("not {}", C::describe())
+    }
+}
+
+/// A type or an attribute that has the trait or the interface `T`.
+///
+/// An interface is a constraint by itself, as in `Operand<dyn Stored>`. A tuple can't hold that, and takes
+/// `Has<dyn Stored>`.
+pub struct Has<T: ?Sized>(PhantomData<fn(&T)>);
+
+impl<T: Trait + ?Sized> TypeConstraint for Has<T> {
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        ty.has::<T>(cx)
+    }
+
+    fn describe() -> String {
+        format!("a type that has {}", T::def().name)
+    }
+}
+
+impl<T: Trait + ?Sized> AttrConstraint for Has<T> {
+    type Value<'a> = Attribute;
+    type Owned = Attribute;
+
+    fn read(cx: &Context, attr: Attribute) -> Option<Attribute> {
+        attr.has::<T>(cx).then_some(attr)
+    }
+
+    fn write(_: &Context, attr: Attribute) -> Result<Attribute> {
+        Ok(attr)
+    }
+
+    fn describe() -> String {
+        format!("an attribute that has {}", T::def().name)
     }
 }

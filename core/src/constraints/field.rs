@@ -1,17 +1,15 @@
-//! The types that declare an op's fields. `#[op]` reads them; no value of them exists.
+//! The types that declare an op's fields. `#[op]` reads them; no value of them exists. `Attr` is a parameter
+//! too, and so has values; see `typed`.
 
 use std::marker::PhantomData;
 
-use super::{AnyAttr, AnyType};
+use super::AnyType;
 
 /// Declares an operand whose type passes `C`. Also in `Option`, `Vec` and `Vec<Vec<…>>`.
-pub struct Operand<C = AnyType>(PhantomData<fn() -> C>);
+pub struct Operand<C: ?Sized = AnyType>(PhantomData<fn() -> C>);
 
 /// Declares a result whose type passes `C`. Also in `Option` and `Vec`.
-pub struct OpResult<C = AnyType>(PhantomData<fn() -> C>);
-
-/// Declares an inherent attribute that passes `C`. Also in `Option`. `Attr<UnitAttr>` is a flag.
-pub struct Attr<C = AnyAttr>(PhantomData<fn() -> C>);
+pub struct OpResult<C: ?Sized = AnyType>(PhantomData<fn() -> C>);
 
 /// Declares a block that the op may branch to. Also in `Vec`.
 pub struct Successor(());

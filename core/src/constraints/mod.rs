@@ -8,13 +8,22 @@ mod attributes;
 mod combinators;
 mod field;
 mod into_attr;
+mod typed;
 mod types;
 
 pub use attributes::*;
-pub use combinators::{AllOf, AnyOf, Not};
-pub use field::{Attr, OpResult, Operand, Successor};
+pub use combinators::{AllOf, AnyOf, Has, Not};
+pub use field::{OpResult, Operand, Successor};
 pub use into_attr::IntoAttr;
+pub use typed::{Attr, TypeOf};
 pub use types::*;
+
+// A builtin attribute's struct is its constraint.
+#[doc(no_inline)]
+pub use crate::ir::{
+    AffineMapAttr, ArrayAttr, DenseArrayAttr, DenseElementsAttr, DictionaryAttr, FloatAttr, IntegerAttr,
+    IntegerSetAttr, LocationAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, TypeAttr, UnitAttr,
+};
 
 /// Declares type constraints, each from what follows "must be" and a test.
 ///

@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::{AnyOf, container_of};
+use super::{AnyOf, Has, container_of};
+use crate::ir::shapes::Shaped;
 use crate::ir::{
     ComplexType, Context, FloatFormat, FloatType, FunctionType, IndexType, IntegerType, MemRefType, NoneType,
     Outline, RankedTensorType, Signedness, TupleType, Type, TypeConstraint, TypeKind, UnrankedMemRefType,
@@ -172,9 +173,9 @@ floats! {
 macro_rules! containers {
     ($($name:ident = $description:literal, $kinds:ty;)*) => {$(
         #[doc = concat!("Takes ", $description, " whose element type passes `C`.")]
-        pub struct $name<C = AnyType>(PhantomData<fn() -> C>);
+        pub struct $name<C: ?Sized = AnyType>(PhantomData<fn() -> C>);
 
-        impl<C: TypeConstraint> TypeConstraint for $name<C> {
+        impl<C: TypeConstraint + ?Sized> TypeConstraint for $name<C> {
             #[inline]
             fn accepts(cx: &Context, ty: Type) -> bool {
                 <$kinds>::accepts(cx, ty) && ty.element_type(cx).is_some_and(|element| C::accepts(cx, element))
@@ -198,13 +199,13 @@ containers! {
     VectorOf = "a vector", VectorType;
     MemRefOf = "a ranked memref", MemRefType;
     AnyRankMemRefOf = "a ranked or unranked memref", AnyOf<(MemRefType, UnrankedMemRefType)>;
-    ShapedOf = "a shaped type", AnyOf<(VectorType, TensorOf, AnyRankMemRefOf)>;
+    ShapedOf = "a shaped type", AnyOf<(VectorType, TensorOf, AnyRankMemRefOf, Has<dyn Shaped>)>;
 }
 
 /// A complex whose parts pass `C`.
-pub struct ComplexOf<C>(PhantomData<fn() -> C>);
+pub struct ComplexOf<C: ?Sized>(PhantomData<fn() -> C>);
 
-impl<C: TypeConstraint> TypeConstraint for ComplexOf<C> {
+impl<C: TypeConstraint + ?Sized> TypeConstraint for ComplexOf<C> {
     fn accepts(cx: &Context, ty: Type) -> bool {
         ty.get::<ComplexType>(cx).is_some_and(|complex| C::accepts(cx, complex.element))
     }
@@ -215,9 +216,9 @@ impl<C: TypeConstraint> TypeConstraint for ComplexOf<C> {
 }
 
 /// A tuple whose every element passes `C`.
-pub struct TupleOf<C>(PhantomData<fn() -> C>);
+pub struct TupleOf<C: ?Sized>(PhantomData<fn() -> C>);
 
-impl<C: TypeConstraint> TypeConstraint for TupleOf<C> {
+impl<C: TypeConstraint + ?Sized> TypeConstraint for TupleOf<C> {
     fn accepts(cx: &Context, ty: Type) -> bool {
         ty.get::<TupleType>(cx).is_some_and(|tuple| tuple.elements.iter().all(|&each| C::accepts(cx, each)))
     }
@@ -228,9 +229,9 @@ impl<C: TypeConstraint> TypeConstraint for TupleOf<C> {
 }
 
 /// A type that passes `C`, or a vector or a tensor of one.
-pub struct Like<C>(PhantomData<fn() -> C>);
+pub struct Like<C: ?Sized>(PhantomData<fn() -> C>);
 
-impl<C: TypeConstraint> TypeConstraint for Like<C> {
+impl<C: TypeConstraint + ?Sized> TypeConstraint for Like<C> {
     #[inline]
     fn accepts(cx: &Context, ty: Type) -> bool {
         C::accepts(cx, ty) || VectorOf::<C>::accepts(cx, ty) || TensorOf::<C>::accepts(cx, ty)
@@ -241,7 +242,7 @@ impl<C: TypeConstraint> TypeConstraint for Like<C> {
     }
 
     fn __outline(cx: &Context) -> Outline {
-        <AnyOf<(C, VectorOf<C>, TensorOf<C>)>>::__outline(cx)
+        Outline::Either(vec![C::__outline(cx), VectorOf::<C>::__outline(cx), TensorOf::<C>::__outline(cx)])
     }
 }
 

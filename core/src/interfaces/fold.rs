@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::ir::{
-    Attribute, Context, DenseElementsAttr, Float, Int, Ir, Op, OpKind, Parts, Scalar, Type, Value,
+    Attribute, Context, DenseElementsAttr, Float, Int, Ir, Op, OpKind, Parts, Result, Scalar, Type, Value,
 };
 use crate::traits::ConstantLike;
 
@@ -65,7 +65,17 @@ type Fold = fn(Op, Parts<'_, Option<Attribute>>, &Ir) -> Option<Folded>;
 #[doc(hidden)]
 pub struct Folder(pub Fold);
 
+/// The hook of an op with a `fold_in_place` option.
+#[doc(hidden)]
+pub struct InPlaceFolder(pub fn(Op, &mut Ir) -> Result<bool>);
+
 impl Op {
+    /// Runs its `fold_in_place`, which may change its own operands and attributes, and tells whether that did.
+    pub fn fold_in_place(self, ir: &mut Ir) -> Result<bool> {
+        let Some(folder) = self.def(ir).and_then(|def| def.hook::<InPlaceFolder>()) else { return Ok(false) };
+        folder.0(self, ir).map_err(|error| self.blame(ir, error))
+    }
+
     /// Runs its folder, given for each operand its value if that is a constant.
     pub fn fold(self, ir: &Ir, constants: &[Option<Attribute>]) -> Option<Folded> {
         let folder = self.def(ir)?.hook::<Folder>()?;

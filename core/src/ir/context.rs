@@ -1,8 +1,9 @@
 //! The context: which dialects are known, and the uniqued types, attributes and names.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
+use super::handle::Owner;
 use super::registry::{OpInfo, Registry};
 use super::uniquer::Uniquer;
 use super::{Attribute, DialectDef, OpDef, Result};
@@ -24,6 +25,9 @@ struct Shared {
     defaults: Vec<OnceLock<Option<Attribute>>>,
     threading: AtomicBool,
 }
+
+/// Every context of the process, so that an error can spell out its types though nobody has told it of one.
+static ALL: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
 
 impl Context {
     /// A context with every dialect that is linked into the program.
@@ -52,8 +56,22 @@ impl Context {
         let threading = AtomicBool::new(true);
         let cx = Context(Arc::new(Shared { uniquer: Uniquer::new(), dialects, loaded, defaults, threading }));
         cx.intern_constants();
+        let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|other| other.strong_count() > 0);
+        all.push(Arc::downgrade(&cx.0));
+        drop(all);
         registry.check(&cx)?;
         Ok(cx)
+    }
+
+    /// The context of a handle with this `owner`, if only one can be. In release builds a handle has no owner, so
+    /// there it must be the only context alive.
+    pub(in crate::ir) fn owning(owner: Owner) -> Option<Context> {
+        let all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut candidates =
+            all.iter().filter_map(Weak::upgrade).filter(|shared| shared.uniquer.owner == owner);
+        let first = candidates.next()?;
+        candidates.next().is_none().then_some(Context(first))
     }
 
     /// The known dialects, sorted by name.

@@ -174,6 +174,11 @@ impl Location {
         None
     }
 
+    /// The context that it belongs to, if that can be told.
+    pub(in crate::ir) fn context(self) -> Option<Context> {
+        if self == Location::UNKNOWN { None } else { Context::owning(self.owner) }
+    }
+
     /// The location as an attribute.
     pub fn to_attribute(self, cx: &Context) -> Attribute {
         self.attribute()

@@ -1,76 +1,11 @@
 //! What the expansions of `#[type_def]`, `#[attr_def]`, `#[param_def]` and `#[enum_def]` call.
 
 use std::borrow::Cow;
-use std::fmt::{self, Debug};
-use std::hash::Hasher;
+use std::fmt;
 
 use super::hooks::{Function, hook};
-use crate::ir::{
-    Attribute, Context, DataDef, Diagnostic, Edges, EnumDef, IntegerAttr, Nested, Param, Result, Type,
-    TypeKind,
-};
-use crate::text::{EnumKind, ParamSyntax, Parser, Printer};
-
-/// The functions of a parameter's type. Code that goes through them needs no bound on `T`, so an unfit type
-/// is reported once, where the table is made.
-pub struct Uniqued<T> {
-    pub clone: fn(&T) -> T,
-    pub eq: fn(&T, &T) -> bool,
-    pub hash: fn(&T, &mut dyn Hasher),
-    pub debug: fn(&T) -> &dyn Debug,
-    pub each_nested: fn(&T, &mut dyn FnMut(Nested)),
-    pub map_nested: fn(&mut T, &mut dyn FnMut(Nested) -> Nested),
-}
-
-pub const fn uniqued<T: Param>() -> Uniqued<T> {
-    Uniqued {
-        clone: T::clone,
-        eq: T::eq,
-        hash: |value, mut state| value.hash(&mut state),
-        debug: |value| value,
-        each_nested: T::each_nested,
-        map_nested: T::map_nested,
-    }
-}
-
-/// The functions of a parameter that a format spells.
-pub struct Spelled<T> {
-    uniqued: Uniqued<T>,
-    pub parse: fn(&mut Parser<'_>) -> Result<T>,
-    pub parse_optional: fn(&mut Parser<'_>) -> Result<Option<T>>,
-    pub parse_enclosed: fn(&mut Parser<'_>) -> Result<T>,
-    pub print: fn(&T, &mut Printer<'_>),
-    pub print_enclosed: fn(&T, &mut Printer<'_>),
-    pub edges: Edges,
-    pub enclosed_edges: Edges,
-}
-
-pub const fn spelled<T: ParamSyntax>() -> Spelled<T> {
-    Spelled {
-        uniqued: uniqued(),
-        parse: T::parse,
-        parse_optional: T::parse_optional,
-        parse_enclosed: T::parse_enclosed,
-        print: T::print,
-        print_enclosed: T::print_enclosed,
-        edges: T::__EDGES,
-        enclosed_edges: T::__ENCLOSED_EDGES,
-    }
-}
-
-impl<T> std::ops::Deref for Spelled<T> {
-    type Target = Uniqued<T>;
-
-    #[inline]
-    fn deref(&self) -> &Uniqued<T> {
-        &self.uniqued
-    }
-}
-
-#[cold]
-pub fn missing_parameter(p: &Parser<'_>, name: &str) -> Diagnostic {
-    p.expected(&format!("the parameter '{name}'"))
-}
+use crate::ir::{Attribute, Context, DataDef, EnumDef, IntegerAttr, Result, Type, TypeKind};
+use crate::text::EnumKind;
 
 /// The one type of a definition that has no parameters.
 pub fn only_type<T: TypeKind>(cx: &Context, data: T) -> Type {
@@ -83,6 +18,8 @@ pub fn describe_data(sigil: char, def: &DataDef) -> String {
 
 hook!(DataVerifier: Function -> Result,
     "this verifier has the wrong signature", "expected `fn(&self, &Context) -> Result`");
+hook!(DataUsesVerifier: Function -> Result,
+    "this verifier has the wrong signature", "expected `fn(&self, Op, &Ir, &mut Analyses) -> Result`");
 hook!(Normalizer: Function -> (),
     "this normalising function has the wrong signature", "expected `fn(&mut self, &Context)`");
 hook!(Aliasing: Function -> Option<Cow<'static, str>>,

@@ -3,10 +3,53 @@
 use smallvec::SmallVec;
 
 use crate::error;
-use crate::ir::{Attribute, Context, Ir, Op, OpKind, OpState, Parts, Result, Type, Value};
+use crate::ir::{Attribute, Context, Ir, Lists, Op, OpKind, OpState, Parts, Result, Type, Value};
 
-pub fn collect<T>(items: impl IntoIterator<Item = T>) -> SmallVec<[T; 8]> {
-    items.into_iter().collect()
+/// What a builder or a setter takes for a list of `T`. Only the first impl is generic over the list, so that `[]` still
+/// has one item type; `How` keeps the others apart from it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a list of `{T}`",
+    label = "expected a slice, an array, a `Vec` or an iterator of these"
+)]
+pub trait List<T, How> {
+    fn items(self) -> SmallVec<[T; 8]>;
+}
+
+pub struct Owning;
+pub struct Borrowing;
+
+#[diagnostic::do_not_recommend]
+impl<T, I: IntoIterator<Item = T>> List<T, Owning> for I {
+    #[inline]
+    fn items(self) -> SmallVec<[T; 8]> {
+        self.into_iter().collect()
+    }
+}
+
+macro_rules! borrowed_lists {
+    ($([$($generics:tt)*] $list:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Clone, $($generics)*> List<T, Borrowing> for $list {
+            #[inline]
+            fn items(self) -> SmallVec<[T; 8]> {
+                IntoIterator::into_iter(self).cloned().collect()
+            }
+        }
+    )*};
+}
+
+borrowed_lists! {
+    [] &[T];
+    [] &Vec<T>;
+    [const N: usize] &[T; N];
+    [] std::slice::Iter<'_, T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl List<Vec<Value>, Borrowing> for Lists<'_, Value> {
+    fn items(self) -> SmallVec<[Vec<Value>; 8]> {
+        self.map(<[Value]>::to_vec).collect()
+    }
 }
 
 pub fn debug_handle(name: &str, op: Op, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -4,6 +4,7 @@
 mod data;
 mod fields;
 mod hooks;
+mod params;
 mod traits;
 mod upper;
 
@@ -17,18 +18,19 @@ pub use fields::*;
 pub use hooks::*;
 pub use inventory::submit;
 pub use odessa_macros::{finish_attach, finish_op, finish_page, finish_table, finish_trait};
+pub use params::*;
 pub use traits::*;
 pub use upper::*;
 
 pub use crate::ir::{
-    Arity, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField, AttrKind, AttrSyntax,
-    Attribute, Block, Build, Builder, Caster, Context, Count, Counted, DataDef, DataInterface, Dialect,
-    DialectDef, Dyn, Edges, EnumCase, EnumCases, EnumDef, FieldRef, Hook, Implied, InterfaceField, Ir,
-    Lists as OperandLists, Nested, Op, OpDef, OpInterface, OpKind, OpState, Outline, Param, ParamDef, Parts,
-    Place, Region, RegionField, Registration, Relation, RelationKind, Result, SuccessorField, Tokens, Trait,
-    TraitDef, TraitUse, Type, TypeConstraint, TypeConstraintDef, TypeKind, Value, ValueField, Verifiers,
-    same_text,
+    Analyses, Arity, AttachedTo, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField,
+    AttrKind, AttrSyntax, Attribute, Block, Build, Builder, Caster, Context, Count, Counted, DataDef,
+    DataInterface, Dialect, DialectDef, Dyn, Edges, EnumCase, EnumCases, EnumDef, FieldRef, Hook, Implied,
+    InterfaceField, Ir, Lists as OperandLists, Nested, Op, OpDef, OpInterface, OpKind, OpState, Outline,
+    Param, ParamDef, Parts, Place, Region, RegionField, Registration, Relation, RelationKind, Result,
+    StaticInterface, SuccessorField, Tokens, Trait, TraitDef, TraitUse, Type, TypeConstraint,
+    TypeConstraintDef, TypeKind, Value, ValueField, Verifiers, same_text,
 };
-pub use crate::text::data_format::{check_reads_back, is_at_closer, parse_pairs};
+pub use crate::text::data_format::{check_reads_back, is_at_closer, parse_pairs, print_with_body};
 pub use crate::text::{DataSyntax, EnumKind, ParamSyntax, Parser, Printer};
 pub use crate::{__flag_operations as flag_operations, __not_a_trait as not_a_trait};

@@ -1,5 +1,7 @@
 //! How a definition lists traits, and how an interface finds its fields.
 
+use std::any::Any;
+
 use crate::ensure;
 use crate::ir::{
     Dyn, InterfaceField, Ir, Op, OpDef, OpKind, Result, Trait, TraitDef, TraitUse, TypeConstraintDef,
@@ -41,6 +43,14 @@ impl<T: OpKind> OpHandle for T {
     fn wrap(op: Op) -> T {
         T::__wrap(op)
     }
+}
+
+/// A copy of `data`, if that is a `T`, in the newtype that implements an attached interface.
+pub fn wrap_attached<T: Clone + 'static, W: Any + Send + Sync>(
+    data: &dyn Any,
+    newtype: fn(T) -> W,
+) -> Option<Box<dyn Any + Send + Sync>> {
+    Some(Box::new(newtype(data.downcast_ref::<T>()?.clone())))
 }
 
 /// Where `op` has the field at `index` of the interface `I`.

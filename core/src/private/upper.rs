@@ -2,19 +2,24 @@
 
 use super::Method;
 use super::hooks::hook;
-pub use crate::constraints::{AnyAttr, AnyType, IntoAttr};
+pub use crate::constraints::{AnyAttr, AnyType, Has, IntoAttr};
 use crate::interfaces::Folded;
-pub use crate::interfaces::{Effect, EffectKind, Folder, HandleRole, Resource};
+pub use crate::interfaces::{Effect, EffectKind, Folder, HandleRole, InPlaceFolder, Resource};
 pub use crate::ir::Named;
+use crate::ir::Result;
 pub use crate::passes::{Canonicalize, DeclaredPass, OptionDef, PassDef};
 use crate::passes::{Pass, PassOption};
 pub use crate::rewrite::{Pattern, PatternDef};
 pub use crate::text::UnresolvedOperand;
 pub use crate::text::op::plumbing::*;
+pub use crate::text::props::{Prop, Property, dictionary_entry, property_dictionary};
 
 hook!(Fold: Method(op: O) -> Option<Folded>, from Option<T>, [T], [T: Into<Folded>], |folded| folded.map(Into::into),
     "this folder has the wrong signature",
     "expected `fn(self, MyOpAdaptor<Option<Attribute>>, &Ir) -> Option<impl Into<Folded>>`");
+
+hook!(FoldInPlace: Method(op: O) -> Result<bool>,
+    "this folder has the wrong signature", "expected `fn(self, &mut Ir) -> Result<bool>`");
 
 pub fn make_pass<P: Pass + Default>() -> Box<dyn Pass> {
     Box::new(P::default())

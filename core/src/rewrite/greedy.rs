@@ -202,6 +202,9 @@ impl Run<'_> {
     }
 
     fn fold(&mut self, op: Op, ir: &mut Ir) -> Result<bool> {
+        if op.fold_in_place(ir)? {
+            return Ok(true);
+        }
         let Some(dialect) = op.dialect(ir).filter(|_| !op.results(ir).is_empty()) else { return Ok(false) };
         let constants: SmallVec<[_; 4]> = op.operands(ir).iter().map(|value| value.constant(ir)).collect();
         if op.has::<Commutative>(ir) && move_constants_right(op, &constants, ir) {

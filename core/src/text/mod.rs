@@ -10,6 +10,8 @@ pub(crate) mod op;
 mod options;
 mod parser;
 mod printer;
+#[doc(hidden)]
+pub mod props;
 mod render;
 mod resources;
 mod source;

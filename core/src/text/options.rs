@@ -2,7 +2,8 @@
 
 use super::ExternalResources;
 
-/// How much a text may ask of the parser. Past a limit it is refused, with an error that names the field.
+/// How much a text may ask of the parser. On WebAssembly, the defaults for depths are a tenth of those given here.
+/// Past a limit it is refused, with an error that names the field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -22,12 +23,15 @@ pub struct Limits {
     pub alias_expansion: usize,
 }
 
+/// On WebAssembly, the engine's own stack bounds recursion, and that one can't grow.
+const MAX_NESTING: usize = if cfg!(target_family = "wasm") { 100 } else { 1000 };
+
 impl Default for Limits {
     fn default() -> Limits {
         Limits {
-            region_nesting: 1000,
-            nesting: 1000,
-            affine_depth: 500,
+            region_nesting: MAX_NESTING,
+            nesting: MAX_NESTING,
+            affine_depth: MAX_NESTING / 2,
             integer_width: 1 << 16,
             results: 1_000_000,
             alias_expansion: 64 << 20,
@@ -43,6 +47,8 @@ pub struct ParseOptions {
     pub allow_unregistered: bool,
     /// Whether the IR is returned without being verified. Each op's shape is checked all the same.
     pub skip_verification: bool,
+    /// Whether values and blocks remember their names, for [`PrintOptions::keep_names`].
+    pub keep_names: bool,
     /// How much the text may ask for.
     pub limits: Limits,
 }
@@ -59,6 +65,8 @@ pub struct PrintOptions {
     pub local_scope: bool,
     /// Whether the IR is known to be valid, which saves verifying it to choose the syntax.
     pub assume_verified: bool,
+    /// Whether values and blocks are printed with the names that they were read with or were given.
+    pub keep_names: bool,
     /// What goes under `external_resources` at the end of the file.
     pub external_resources: ExternalResources,
     /// A constant with more elements, unless it is a splat, is printed as `dense_resource<__elided__>`.

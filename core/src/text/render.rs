@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::fmt::{self, Write};
 
 use super::{PrintOptions, Printer, Source};
-use crate::ir::{Attribute, Context, Diagnostic, Location, Message, Piece, Severity, Type};
+use crate::ir::{Attribute, Context, Diagnostic, Location, LocationKind, Message, Piece, Severity, Type};
 
 /// The most bytes shown of one type or attribute, and of a source line on each side of the caret.
 const MAX_SHOWN_BYTES: usize = 400;
@@ -68,7 +68,7 @@ impl fmt::Display for Severity {
 
 impl Diagnostic {
     /// This diagnostic, its notes and those that follow it, each as `file:line:col: error: …`.
-    /// Where the place is in `source`, the line is shown with a caret under it.
+    /// Where the place is in `source`, the line is shown with the place marked. A call site gets a note for each call.
     pub fn render(&self, cx: &Context, source: Option<&Source>) -> String {
         Renderer::new(cx, source).render(self.iter(), true)
     }
@@ -87,6 +87,21 @@ impl Source {
     }
 }
 
+/// The places that `location` stands for, from the callee outwards.
+fn call_stack(location: Location, cx: &Context) -> Vec<Location> {
+    const MAX_FRAMES: usize = 11;
+    let mut frames = Vec::new();
+    let mut pending = vec![location];
+    while let Some(next) = pending.pop().filter(|_| frames.len() < MAX_FRAMES) {
+        match *next.kind(cx) {
+            LocationKind::CallSite { callee, caller } => pending.extend([caller, callee]),
+            LocationKind::Named { child, .. } if child != Location::UNKNOWN => pending.push(child),
+            _ => frames.push(next),
+        }
+    }
+    frames
+}
+
 struct Renderer<'a> {
     cx: &'a Context,
     source: Option<&'a Source>,
@@ -103,12 +118,26 @@ impl<'a> Renderer<'a> {
     fn render<'d>(mut self, diagnostics: impl Iterator<Item = &'d Diagnostic>, with_notes: bool) -> String {
         for diagnostic in diagnostics {
             self.entry(diagnostic, diagnostic.location(), true);
+            if with_notes {
+                self.callers(diagnostic.location().unwrap_or(Location::UNKNOWN));
+            }
             for note in diagnostic.notes().iter().filter(|_| with_notes) {
                 let is_elsewhere = note.location().is_some() && note.location() != diagnostic.location();
                 self.entry(note, note.location().or(diagnostic.location()), is_elsewhere);
             }
         }
         self.out
+    }
+
+    /// A note for each call through which the place was inlined, innermost first.
+    fn callers(&mut self, location: Location) {
+        let note = Diagnostic::new(Severity::Note, "called from");
+        // The first frame is the place itself.
+        for frame in call_stack(location, self.cx).into_iter().skip(1) {
+            if frame.file_range(self.cx).is_some() {
+                self.entry(&note, Some(frame), true);
+            }
+        }
     }
 
     fn entry(&mut self, diagnostic: &Diagnostic, location: Option<Location>, show_line: bool) {
@@ -139,7 +168,12 @@ impl<'a> Renderer<'a> {
         if let Some(range) = range.filter(|_| show_line)
             && let Some(line) = self.line(range.file.text(cx), range.line)
         {
-            self.excerpt(line, range.column.saturating_sub(1) as usize);
+            let end = if range.end_line > range.line {
+                line.len()
+            } else {
+                range.end_column.saturating_sub(1) as usize
+            };
+            self.excerpt(line, range.column.saturating_sub(1) as usize, end);
         }
     }
 
@@ -149,7 +183,10 @@ impl<'a> Renderer<'a> {
         lines.get(number.checked_sub(source.first_line())? as usize).copied()
     }
 
-    fn excerpt(&mut self, line: &str, caret: usize) {
+    /// Shows `line` with its bytes from `caret` to `end` marked.
+    fn excerpt(&mut self, line: &str, caret: usize, end: usize) {
+        let marked =
+            line.get(line.floor_char_boundary(caret)..line.floor_char_boundary(end)).unwrap_or_default();
         let (before, after) = line.split_at(line.floor_char_boundary(caret));
         let (cut, before) =
             before.split_at(before.ceil_char_boundary(before.len().saturating_sub(MAX_SHOWN_BYTES)));
@@ -159,12 +196,14 @@ impl<'a> Renderer<'a> {
         self.out.extend(before.chars().chain(shortened(after).chars()).map(visible));
         self.out.push('\n');
         self.out.extend(before.chars().map(|above| if above == '\t' { '\t' } else { ' ' }));
-        self.out.push_str("^\n");
+        self.out.push('^');
+        self.out.extend(shortened(marked).chars().skip(1).map(|_| '~'));
+        self.out.push('\n');
     }
 }
 
-/// Places, types and attributes are spelled out if the diagnostic [knows its context](Diagnostic::in_context),
-/// as those from parsing, verifying and building do.
+/// Places, types and attributes are spelled out if the diagnostic [knows its context](Diagnostic::in_context)
+/// or the program has only one.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.context() {
@@ -181,4 +220,8 @@ impl fmt::Debug for Diagnostic {
     }
 }
 
-impl std::error::Error for Diagnostic {}
+impl std::error::Error for Diagnostic {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.cause()
+    }
+}

@@ -3,9 +3,11 @@
 //! There is no table of lines. The parser asks for offsets nearly in order, so it keeps the [`Line`] of the last one and
 //! moves that.
 
+use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
-use crate::ir::{Context, Location, Name, Result};
+use crate::ir::{Context, FileRange, Location, LocationKind, Name, Result};
 use crate::{error, message};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -16,6 +18,8 @@ pub struct Source {
     name: String,
     text: String,
     first_line: u32,
+    /// Where each line starts, once a front end has asked for a location.
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -25,7 +29,7 @@ impl Source {
         if text.starts_with(BYTE_ORDER_MARK) {
             text.drain(..BYTE_ORDER_MARK.len());
         }
-        Source { name: name.into(), text, first_line: 1 }
+        Source { name: name.into(), text, first_line: 1, line_starts: OnceLock::new() }
     }
 
     /// Like [`Source::new`]. If the bytes are not UTF-8, the error says what they seem to be.
@@ -87,6 +91,24 @@ impl Source {
         self.text.into_bytes()
     }
 
+    /// The location of a range of bytes in the text, for a front end that reads a language of its own. An empty range
+    /// gives a point.
+    pub fn location(&self, cx: &Context, bytes: Range<usize>) -> Location {
+        let starts = self.line_starts.get_or_init(|| {
+            let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+            std::iter::once(0).chain(after_newlines).collect()
+        });
+        let line_and_column = |offset: usize| {
+            let offset = offset.min(self.text.len());
+            let index = starts.partition_point(|&start| start <= offset) - 1;
+            (self.first_line.saturating_add(index as u32), (offset - starts[index] + 1) as u32)
+        };
+        let (line, column) = line_and_column(bytes.start);
+        let (end_line, end_column) = line_and_column(bytes.end.max(bytes.start));
+        let file = Name::new(cx, &self.name);
+        Location::new(cx, LocationKind::File(FileRange { file, line, column, end_line, end_column }))
+    }
+
     /// The number that the text's first line has in its file.
     pub fn first_line(&self) -> u32 {
         self.first_line
@@ -94,7 +116,12 @@ impl Source {
 
     /// The parts between the lines that start with `marker`. Each keeps the line numbers of the file.
     pub fn split(&self, marker: &str) -> Vec<Source> {
-        let part = |first_line| Source { name: self.name.clone(), text: String::new(), first_line };
+        let part = |first_line| Source {
+            name: self.name.clone(),
+            text: String::new(),
+            first_line,
+            line_starts: OnceLock::new(),
+        };
         let mut parts = Vec::new();
         let mut current = part(self.first_line);
         for (line, number) in self.text.split_inclusive('\n').zip(self.first_line..) {

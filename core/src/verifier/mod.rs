@@ -15,6 +15,7 @@
 //! threads; their errors are gathered in the order of the text.
 
 mod counts;
+mod data;
 mod fields;
 mod operands;
 mod plan;
@@ -37,7 +38,7 @@ impl Op {
     /// The first failure in each op that is isolated from above, with the warnings that came before.
     pub fn verify(self, ir: &Ir) -> Result<Vec<Diagnostic>> {
         let mut verifier = Verifier::new(ir, true);
-        verifier.scope(self, 0).and_then(|()| verifier.uses()).map_err(|errors| errors.in_context(ir))
+        verifier.scope(self, 0).and_then(|()| verifier.uses(self)).map_err(|errors| errors.in_context(ir))
     }
 }
 
@@ -138,7 +139,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// Stage 8. Gives the warnings, unless there is an error among them.
-    fn uses(&self) -> Result<Vec<Diagnostic>> {
+    fn uses(&self, root: Op) -> Result<Vec<Diagnostic>> {
         let ir = self.ir;
         let mut analyses = Analyses::default();
         let mut found = Vec::new();
@@ -155,6 +156,9 @@ impl<'a> Verifier<'a> {
                     break;
                 }
             }
+        }
+        if ir.holds_symbol_user() {
+            found.extend(data::verify_uses(root, ir, &mut analyses));
         }
         if found.iter().any(is_error) { Diagnostic::all(found).map(|()| Vec::new()) } else { Ok(found) }
     }

@@ -27,16 +27,35 @@ fn bodies(data: &Data, syntax: &Syntax) -> (TokenStream, TokenStream) {
     }
 }
 
-/// Defines `__EDGES`, which tells other formats how this text starts and ends, and warns of ambiguities.
+/// Warns of ambiguities, and defines the constants that tell how this text starts and ends.
+///
+/// `__EDGES` is for the definition itself. Other formats get `__STARTS` and `__CONTINUES`, which ask less of the
+/// parameters' types, since those may be this definition again.
 fn edges(data: &Data, syntax: &Syntax) -> TokenStream {
     let rt = &data.rt;
     let Syntax::Format(format) = syntax else {
-        return quote!(const __EDGES: #rt::Edges = #rt::Edges::UNKNOWN;);
+        return quote! {
+            const __EDGES: #rt::Edges = #rt::Edges::UNKNOWN;
+            const __STARTS: #rt::Tokens = __EDGES.starts;
+            const __CONTINUES: #rt::Tokens = __EDGES.continues;
+        };
     };
-    let knowledge = if data.kind == Kind::Param { Knowledge::Builtin } else { Knowledge::All };
-    let edges = format.analyse(data, knowledge).edges();
     let warnings = format.warnings(data);
-    quote!(const __EDGES: #rt::Edges = #edges; #warnings)
+    let outside = format.analyse(data, Knowledge::Builtin);
+    if data.kind == Kind::Param {
+        let edges = outside.edges();
+        return quote!(const __EDGES: #rt::Edges = #edges; #warnings);
+    }
+    let inside = format.analyse(data, Knowledge::All);
+    let edges = inside.edges();
+    let starts = inside.starts();
+    let continues = outside.continues();
+    quote! {
+        const __EDGES: #rt::Edges = #edges;
+        const __STARTS: #rt::Tokens = #starts;
+        const __CONTINUES: #rt::Tokens = #continues;
+        #warnings
+    }
 }
 
 pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
@@ -62,6 +81,22 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
     let named = dialect.as_ref().zip(data.name.as_ref());
     let warning = named.and_then(|(dialect, ir_name)| Warning::repeated_prefix(rt, dialect, ir_name));
     let warning = warning.map(|warning| warning.item(name, &data.attrs));
+    let print_hook = if data.params.iter().any(|param| param.is_body) {
+        quote!(|ty, p| #rt::print_with_body(ty, p, __print))
+    } else {
+        quote!(|handle, p| handle.get(p.context()).into_iter().for_each(|this| __print(this, p)))
+    };
+    let verify_uses = option_tokens(data.verify_uses.as_ref().map(|verify| {
+        let verify = data.hook(verify);
+        quote! {
+            |__it, __user, __ir, __all| match __it {
+                #rt::Nested::#handle(__it) => __it.get::<#name>(__ir).map_or(::core::result::Result::Ok(()), |__it| {
+                    #rt::DataUsesVerifier::call((__it, __user, __ir, __all), #verify)
+                }),
+                _ => ::core::result::Result::Ok(()),
+            }
+        }
+    }));
     let edges = edges(data, syntax);
     let own_type =
         option_tokens(data.params.iter().find(|it| it.is_self_type).map(|it| it.of(&quote!(self))));
@@ -81,9 +116,10 @@ pub fn expand(data: &Data, syntax: &Syntax) -> TokenStream {
             def.params = &[#(#params),*];
             def.format = #format;
             def.traits = #traits;
+            def.verify_uses = #verify_uses;
             def.hooks = &[&#rt::DataSyntax::<#rt::#handle> {
                 parse: |p, self_type| #rt::#handle::new(p.context(), __parse(p, self_type)?),
-                print: |handle, p| handle.get(p.context()).into_iter().for_each(|this| __print(this, p)),
+                print: #print_hook,
                 edges: __EDGES,
             } #cases];
             def
@@ -128,7 +164,18 @@ fn kind_methods(data: &Data) -> TokenStream {
         let ty = param.of(&quote!(self));
         quote!(fn ty(&self) -> ::core::option::Option<#rt::Type> { ::core::option::Option::Some(#ty) })
     });
-    quote!(#verify #normalize #alias #own_type)
+    let bodies: Vec<_> = data.params.iter().filter(|param| param.is_body).map(|param| &param.field).collect();
+    let without_body = (!bodies.is_empty()).then(|| {
+        quote! {
+            const __MAY_HAVE_BODY: bool = true;
+            fn __without_body(&self) -> ::core::option::Option<Self> {
+                let mut bare = (#(self.#bodies.is_some())||*).then(|| ::core::clone::Clone::clone(self))?;
+                #(bare.#bodies = ::core::option::Option::None;)*
+                ::core::option::Option::Some(bare)
+            }
+        }
+    });
+    quote!(#verify #normalize #alias #own_type #without_body)
 }
 
 pub fn type_constraint(data: &Data) -> TokenStream {
@@ -138,7 +185,8 @@ pub fn type_constraint(data: &Data) -> TokenStream {
     quote! {
         impl #rt::TypeConstraint for #name {
             const FIXED: ::core::option::Option<fn(&#rt::Context) -> #rt::Type> = #fixed;
-            const __STARTS: #rt::Tokens = __EDGES.starts.or(#rt::Tokens::TYPE);
+            const __STARTS: #rt::Tokens = __STARTS.or(#rt::Tokens::TYPE);
+            const __CONTINUES: #rt::Tokens = __CONTINUES;
             #[inline]
             fn accepts(cx: &#rt::Context, ty: #rt::Type) -> bool {
                 ty.is::<Self>(cx)
@@ -162,12 +210,18 @@ pub fn attr_constraint(data: &Data, is_copied: bool) -> TokenStream {
     let name = &data.ident;
     let (value, copy) =
         if is_copied { (quote!(Self), quote!(.copied())) } else { (quote!(&'a Self), quote!()) };
+    // It keeps its prefix if it has a type or nothing else to print, and a `:` then starts its type.
+    let keeps_prefix = data.params.iter().all(Param::is_optional) && data.format.is_some()
+        || data.params.is_empty()
+        || data.params.iter().any(|param| param.is_self_type);
+    let then_type = keeps_prefix.then(|| quote!(.or(#rt::Tokens::of(&[":"]))));
     quote! {
         impl #rt::AttrConstraint for #name {
             type Value<'a> = #value;
             type Owned = Self;
             const SYNTAX: #rt::AttrSyntax = #rt::AttrSyntax::Stripped(<Self as #rt::AttrKind>::def);
-            const __STARTS: #rt::Tokens = #rt::Tokens::of_stripped_attribute(__EDGES.starts);
+            const __STARTS: #rt::Tokens = #rt::Tokens::of_stripped_attribute(__STARTS);
+            const __CONTINUES: #rt::Tokens = __CONTINUES #then_type;
             #[inline]
             fn read(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<Self::Value<'_>> {
                 attr.get::<Self>(cx) #copy

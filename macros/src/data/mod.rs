@@ -35,7 +35,10 @@ pub fn expand(
     let definition = match kind {
         Kind::Type => [definition::expand(&data, &syntax), definition::type_constraint(&data)],
         Kind::Attribute => [definition::expand(&data, &syntax), definition::attr_constraint(&data, false)],
-        Kind::Param => [definition::param_syntax(&data, &syntax), TokenStream::new()],
+        Kind::Param => {
+            let property = data.is_property.then(|| plain::property(&data));
+            [definition::param_syntax(&data, &syntax), property.unwrap_or_default()]
+        }
     };
 
     let Struct { attrs, vis, name, fields, .. } = &item;

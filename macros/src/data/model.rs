@@ -21,8 +21,10 @@ options! {
         name: LitStr,
         traits: Vec<Path>,
         verify: Path,
+        verify_uses: Path,
         normalize: Path,
         alias: Alias,
+        property: Flag,
         int: Ident,
         flags: Flag,
         separator: LitStr,
@@ -32,7 +34,8 @@ options! {
 impl DataOptions {
     pub const OF_SYNTAX: &[&str] = &["format", "parse", "print"];
     /// Those that only something with a name in a dialect takes.
-    pub const OF_DEFINITIONS: &[&str] = &["dialect", "name", "traits", "verify", "normalize", "alias"];
+    pub const OF_DEFINITIONS: &[&str] =
+        &["dialect", "name", "traits", "verify", "verify_uses", "normalize", "alias"];
     const OF_ENUMS: &[&str] = &["int", "flags", "separator"];
 
     pub fn require_name(reader: &mut Reader) {
@@ -46,7 +49,9 @@ options! {
     struct ParamOptions {
         name: LitStr,
         default: Expr,
+        constraint: Type,
         self_type: Flag,
+        body: Flag,
     }
 }
 
@@ -81,8 +86,11 @@ pub struct Data {
     pub parse: Option<Path>,
     pub print: Option<Path>,
     pub verify: Option<Path>,
+    pub verify_uses: Option<Path>,
     pub normalize: Option<Path>,
     pub alias: Option<Alias>,
+    /// Whether a struct of parameters can be a property of an op.
+    pub is_property: bool,
     pub params: Vec<Param>,
 }
 
@@ -100,7 +108,10 @@ pub struct Param {
     pub doc: TokenStream,
     pub ty: Type,
     pub default: Option<Expr>,
+    pub constraint: Option<Type>,
     pub is_self_type: bool,
+    /// Whether it is the body of a named type, which is no part of its identity.
+    pub is_body: bool,
 }
 
 impl Data {
@@ -110,7 +121,10 @@ impl Data {
         reader.exclude(DataOptions::OF_ENUMS);
         match kind {
             Kind::Param => reader.exclude(DataOptions::OF_DEFINITIONS),
-            Kind::Type | Kind::Attribute => DataOptions::require_name(&mut reader),
+            Kind::Type | Kind::Attribute => {
+                reader.exclude(&["property"]);
+                DataOptions::require_name(&mut reader);
+            }
         }
         let rt = reader.runtime();
         let options = reader.finish();
@@ -154,6 +168,8 @@ impl Data {
             parse: options.parse.value,
             print: options.print.value,
             verify: options.verify.value,
+            verify_uses: options.verify_uses.value,
+            is_property: options.property.is_set(),
             normalize: options.normalize.value,
             alias: options.alias.value,
             params: Vec::new(),
@@ -167,6 +183,12 @@ impl Data {
                 errors.at(
                     &param.field,
                     format!("two parameters are named `{}` in the IR; rename one", param.name),
+                );
+            }
+            if param.is_body && self.params.iter().all(|other| other.is_body) && earlier.is_empty() {
+                errors.at(
+                    &param.field,
+                    "a type with a `body` is known by its other parameters; add one, such as a name",
                 );
             }
             if param.is_self_type && earlier.iter().any(|other| other.is_self_type) {
@@ -201,6 +223,9 @@ impl Param {
         if kind != Kind::Attribute {
             reader.exclude(&["self_type"]);
         }
+        if kind != Kind::Type {
+            reader.exclude(&["body"]);
+        }
         let options: ParamOptions = reader.finish();
         let rename = options.name.value;
         let self_type = options.self_type.key;
@@ -211,7 +236,13 @@ impl Param {
         if let Some(key) = self_type.as_ref().filter(|_| !is_type) {
             errors.at(key, "`self_type` goes on a field of the type `Type`");
         }
+        let is_option = unwrap_type(&field.ty, "Option").is_some();
+        if let Some(key) = options.body.key.as_ref().filter(|_| !is_option) {
+            errors.at(key, "a named type is made before its body is known; make this field an `Option`");
+        }
         let mut param = Self {
+            constraint: options.constraint.value,
+            is_body: options.body.is_set() && is_option,
             field: Some(ident.clone()),
             name: rename.map_or_else(|| plain_name(ident), |name| name.value()),
             doc: doc_text(&field.attrs),

@@ -4,13 +4,13 @@
 //! for each parameter, so only that table's bound does.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote, quote_spanned};
 use syn::Attribute;
 
 use super::format::Syntax;
 use super::model::Data;
 use crate::item::Standard;
-use crate::syntax::plain_name;
+use crate::syntax::{place_of, placed, plain_name};
 
 pub fn tables(data: &Data, syntax: &Syntax) -> TokenStream {
     let rt = &data.rt;
@@ -18,6 +18,13 @@ pub fn tables(data: &Data, syntax: &Syntax) -> TokenStream {
         let name = Data::table_name(index);
         let ty = data.hook(&param.ty);
         match syntax {
+            _ if let Some(constraint) = &param.constraint => {
+                let constraint = data.hook(constraint);
+                let span = place_of(&constraint);
+                let rt = placed(rt, span);
+                let ty = placed(&ty, span);
+                quote_spanned!(span=> const #name: #rt::Spelled<#ty> = #rt::constrained::<#ty, #constraint>();)
+            }
             Syntax::Format(format) if format.spells[index] => {
                 quote!(const #name: #rt::Spelled<#ty> = #rt::spelled::<#ty>();)
             }
@@ -35,6 +42,7 @@ pub fn impls(data: &Data, attrs: &[Attribute]) -> TokenStream {
     let fields: Vec<&Ident> = data.params.iter().filter_map(|param| param.field.as_ref()).collect();
     let tables: Vec<_> = (0..fields.len()).map(Data::table_name).collect();
     let labels = fields.iter().map(|field| plain_name(field));
+    let names = data.params.iter().map(|param| &param.name);
     let clone = quote!(fn clone(&self) -> Self { Self { #(#fields: (#tables.clone)(&self.#fields)),* } });
     let eq = quote!(fn eq(&self, _other: &Self) -> bool { true #(&& (#tables.eq)(&self.#fields, &_other.#fields))* });
     let hash = quote! {
@@ -54,6 +62,40 @@ pub fn impls(data: &Data, attrs: &[Attribute]) -> TokenStream {
             }
             fn map_nested(&mut self, _map: &mut dyn ::core::ops::FnMut(#rt::Nested) -> #rt::Nested) {
                 #((#tables.map_nested)(&mut self.#fields, _map);)*
+            }
+            #[inline]
+            fn __check(&self, _cx: &#rt::Context) -> #rt::Result {
+                #(#rt::in_parameter(#names, (#tables.check)(&self.#fields, _cx))?;)*
+                ::core::result::Result::Ok(())
+            }
+        }
+    }
+}
+
+/// The impl that stores a struct of parameters as a dictionary, so that it can be a property of an op.
+pub fn property(data: &Data) -> TokenStream {
+    let rt = &data.rt;
+    let name = &data.ident;
+    let text = plain_name(name);
+    let fields: Vec<_> = data.params.iter().map(|param| &param.field).collect();
+    let keys: Vec<_> = data.params.iter().map(|param| &param.name).collect();
+    let count = keys.len();
+    // Through a table, as above, so that an unfit type is reported once.
+    let tables: Vec<_> = (0..count).map(|index| format_ident!("__PROPERTY_{index}")).collect();
+    let types: Vec<_> = data.params.iter().map(|param| data.hook(&param.ty)).collect();
+    quote! {
+        #(const #tables: #rt::Stored<#types> = #rt::stored::<#types>();)*
+        impl #rt::Property for #name {
+            fn to_attribute(&self, cx: &#rt::Context) -> #rt::Result<#rt::Attribute> {
+                #rt::property_dictionary(cx, &[#((#keys, (#tables.write)(&self.#fields, cx)?)),*])
+            }
+            fn from_attribute(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<Self> {
+                ::core::option::Option::Some(Self {
+                    #(#fields: (#tables.read)(cx, #rt::dictionary_entry(cx, attr, #keys, #count)?)?),*
+                })
+            }
+            fn describe() -> #rt::String {
+                ::std::format!("a dictionary of the fields of {}", #text)
             }
         }
     }

@@ -26,6 +26,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         errors.at(&item.ident, "an enum needs at least one case");
     }
     let mut reader = Reader::new("enum_def", arguments, errors);
+    reader.exclude(&["property"]);
     let is_of_dialect =
         DataOptions::OF_DEFINITIONS.iter().chain(DataOptions::OF_SYNTAX).any(|key| reader.has(key));
     if is_of_dialect {
@@ -209,7 +210,9 @@ fn dialect_attribute(mut data: Data, errors: &mut Errors) -> TokenStream {
         doc: quote!(""),
         ty: parse_quote!(#name),
         default: None,
+        constraint: None,
         is_self_type: false,
+        is_body: false,
     });
     let syntax = Syntax::new(&data, errors);
     [
@@ -229,6 +232,7 @@ fn integer_attribute(rt: &TokenStream, name: &Ident, width: u32) -> TokenStream 
             type Owned = Self;
             const SYNTAX: #rt::AttrSyntax = #rt::AttrSyntax::Keyword(<Self as #rt::EnumKind>::cases, |_| #ty);
             const __STARTS: #rt::Tokens = <Self as #rt::EnumKind>::__EDGES.starts;
+            const __CONTINUES: #rt::Tokens = <Self as #rt::EnumKind>::__EDGES.continues;
             #[inline]
             fn read(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<Self> {
                 #rt::read_enum(cx, attr, #ty)

@@ -76,9 +76,18 @@ impl Field {
     }
 
     /// The type in which a setter or a builder takes an attribute.
-    pub fn attr_argument(&self, rt: &TokenStream) -> TokenStream {
+    pub fn attr_argument(&self, rt: &TokenStream, marker: &Ident) -> TokenStream {
         let constraint = self.constraint(rt);
-        quote!(impl #rt::IntoAttr<#constraint>)
+        quote!(impl #rt::IntoAttr<#constraint, #marker>)
+    }
+
+    /// Whether a function that takes this field needs a type parameter, by which rustc picks the conversion.
+    pub fn needs_marker(&self) -> bool {
+        match self.shape.arity {
+            Arity::Variadic | Arity::Lists => true,
+            Arity::Flag => false,
+            Arity::One | Arity::Optional => self.shape.role == Role::Attribute,
+        }
     }
 
     /// The field's doc comment, or a line that says what it is.
@@ -220,14 +229,19 @@ pub fn of_handle(rt: &TokenStream, field: &Field, position: &TokenStream) -> Tok
     quote!(#doc #[inline] pub fn #name #parameters -> #ty { #body } #raw #setter)
 }
 
-/// The type in which a setter or a builder takes the `item`s of a field.
-pub fn argument_type(rt: &TokenStream, arity: Arity, item: TokenStream) -> TokenStream {
+/// The type parameter for the argument at `index`; see [`Field::needs_marker`].
+pub fn marker(index: usize) -> Ident {
+    format_ident!("__How{index}")
+}
+
+/// The type in which a setter or a builder takes the `item`s of a field. A list needs a `marker`.
+pub fn argument_type(rt: &TokenStream, arity: Arity, item: TokenStream, marker: &Ident) -> TokenStream {
     match arity {
         Arity::One => item,
         Arity::Flag => quote!(bool),
         Arity::Optional => quote!(impl ::core::convert::Into<::core::option::Option<#item>>),
-        Arity::Variadic => quote!(impl ::core::iter::IntoIterator<Item = #item>),
-        Arity::Lists => quote!(impl ::core::iter::IntoIterator<Item = #rt::Vec<#item>>),
+        Arity::Variadic => quote!(impl #rt::List<#item, #marker>),
+        Arity::Lists => quote!(impl #rt::List<#rt::Vec<#item>, #marker>),
     }
 }
 
@@ -236,7 +250,7 @@ pub fn argument_slice(rt: &TokenStream, arity: Arity, value: &impl ToTokens) -> 
     match arity {
         Arity::One | Arity::Flag => quote!(&[#value]),
         Arity::Optional => quote!(::core::convert::Into::into(#value).as_slice()),
-        Arity::Variadic | Arity::Lists => quote!(&#rt::collect(#value)),
+        Arity::Variadic | Arity::Lists => quote!(&#rt::List::items(#value)),
     }
 }
 
@@ -244,7 +258,9 @@ fn setter(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<Tok
     let arity = field.shape.arity;
     let fallible = quote!(-> #rt::Result);
     let slice = argument_slice(rt, arity, &quote!(value));
-    let argument = |item| argument_type(rt, arity, item);
+    let marker = marker(0);
+    let generics = field.needs_marker().then(|| quote!(<#marker>));
+    let argument = |item| argument_type(rt, arity, item, &marker);
     let mut remover = None;
     let (ty, output, body) = match (field.shape.role, arity) {
         (Role::Operand, Arity::One) => {
@@ -274,14 +290,14 @@ fn setter(rt: &TokenStream, field: &Field, position: &TokenStream) -> Option<Tok
                 let body = quote!(#rt::set_flag(self.0, ir, #position, false));
                 quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir) { #body })
             });
-            let body = quote!(value.__set(self.0, ir, #position));
-            (field.attr_argument(rt), fallible, body)
+            let body = quote!(self.0.__set_attr(ir, #position, value.__deferred()));
+            (field.attr_argument(rt, &marker), fallible, body)
         }
         (Role::Result | Role::Region, _) => return None,
     };
     let name = field.derived_name("set_", "");
     let doc = format!("Sets `{}`.", field.ir_name());
     Some(
-        quote!(#[doc = #doc] #[inline] pub fn #name(self, ir: &mut #rt::Ir, value: #ty) #output { #body } #remover),
+        quote!(#[doc = #doc] #[inline] pub fn #name #generics(self, ir: &mut #rt::Ir, value: #ty) #output { #body } #remover),
     )
 }

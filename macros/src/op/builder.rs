@@ -1,9 +1,9 @@
 //! An op's typed builder. What every op needs is an argument of `build`; the rest is chained.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::accessors::{argument_slice, argument_type};
+use super::accessors::{argument_slice, argument_type, marker};
 use super::model::{Field, Op};
 use crate::field::{Arity, Role};
 
@@ -23,6 +23,7 @@ fn input(
     position: &TokenStream,
     state: &TokenStream,
     value: &impl ToTokens,
+    marker: &Ident,
 ) -> (TokenStream, TokenStream) {
     let arity = field.shape.arity;
     let slice = argument_slice(rt, arity, value);
@@ -37,10 +38,10 @@ fn input(
         (Role::Region, _) => (quote!(#rt::Region), quote!(#state.__regions(#position, #slice))),
         (Role::Attribute, Arity::Flag) => (quote!(), quote!(#rt::build_flag(&mut #state, #position, #value))),
         (Role::Attribute, _) => {
-            return (field.attr_argument(rt), quote!(#value.__build(&mut #state, #position)));
+            return (field.attr_argument(rt, marker), quote!(#state.__attr(#position, #value.__deferred())));
         }
     };
-    (argument_type(rt, arity, item), call)
+    (argument_type(rt, arity, item, marker), call)
 }
 
 /// The handle's `build`.
@@ -48,22 +49,24 @@ pub fn constructor(op: &Op) -> TokenStream {
     let rt = &op.rt;
     let builder = op.builder_name();
     let state = quote!(__state);
-    let (parameters, calls): (Vec<_>, Vec<_>) = op
-        .positioned_fields()
-        .filter(|(field, _)| is_positional(field))
-        .map(|(field, position)| {
-            let name = &field.ident;
-            let (ty, call) = input(rt, field, &position, &state, name);
-            (quote!(#name: #ty), call)
-        })
-        .unzip();
+    let mut markers = Vec::new();
+    let mut parameters = Vec::new();
+    let mut calls = Vec::new();
+    for (field, position) in op.positioned_fields().filter(|(field, _)| is_positional(field)) {
+        let name = &field.ident;
+        let marker = marker(markers.len());
+        let (ty, call) = input(rt, field, &position, &state, name, &marker);
+        markers.extend(field.needs_marker().then_some(marker));
+        parameters.push(quote!(#name: #ty));
+        calls.push(call);
+    }
     let mutable = (!calls.is_empty()).then(|| quote!(mut));
     let allow = (parameters.len() > 7).then(|| quote!(#[allow(clippy::too_many_arguments)]));
     quote! {
         /// Starts to build this op, for `Builder::create`.
         #[inline]
         #allow
-        pub fn build<'a>(#(#parameters),*) -> #builder<'a> {
+        pub fn build<'a, #(#markers),*>(#(#parameters),*) -> #builder<'a> {
             let #mutable #state = #rt::OpState::new(<Self as #rt::OpKind>::def());
             #(#calls;)*
             #builder(#state)
@@ -95,48 +98,54 @@ pub fn expand(op: &Op) -> TokenStream {
     }
 }
 
+/// The builder's methods for a field that `build` does not take.
 fn methods(rt: &TokenStream, field: &Field, position: &TokenStream) -> TokenStream {
-    let method = |name: &dyn ToTokens, doc: String, parameters: TokenStream, call: TokenStream| {
-        quote! {
-            #[doc = #doc]
-            #[inline]
-            pub fn #name(mut self, #parameters) -> Self { #call; self }
-        }
-    };
-    let role = field.shape.role;
     let ir_name = field.ir_name();
-    let (ty, call) = input(rt, field, position, &quote!(self.0), &quote!(value));
-    let doc = if role == Role::Result {
-        format!("Sets the type of `{ir_name}`.")
-    } else {
-        format!("Sets `{ir_name}`.")
-    };
-    let mut methods = method(&field.ident, doc, quote!(value: #ty), call);
-    if role == Role::Attribute {
-        let doc = format!("Sets `{ir_name}` to an untyped attribute, if there is one.");
-        let ty = argument_type(rt, Arity::Optional, quote!(#rt::Attribute));
-        let call = quote!(#rt::build_attr(&mut self.0, #position, value.into()));
-        methods.extend(method(&field.raw_name(), doc, quote!(value: #ty), call));
-    }
-    if role == Role::Region {
-        let (doc, position) = match field.shape.arity {
-            Arity::One => (format!("Gives `{ir_name}` one block"), position.clone()),
-            _ => (
-                format!("Adds to `{ir_name}` a region of one block"),
-                quote!(self.0.__next_region(#position)),
-            ),
-        };
-        let parameters = quote! {
-            types: impl ::core::iter::IntoIterator<Item = #rt::Type>,
-            fill: impl ::core::ops::FnOnce(&mut #rt::Builder<'_>, &[#rt::Value]) -> #rt::Result + 'a,
-        };
-        let call = quote!(self.0.__fill(#position, #rt::Vec::from_iter(types), #rt::Box::new(fill)));
-        methods.extend(method(
-            &field.fill_name(),
-            doc + " with arguments of `types`, which `fill` fills.",
-            parameters,
-            call,
-        ));
+    let marker = marker(0);
+    let (ty, call) = input(rt, field, position, &quote!(self.0), &quote!(value), &marker);
+    let what = if field.shape.role == Role::Result { "the type of " } else { "" };
+    let doc = format!("Sets {what}`{ir_name}`.");
+    let mut methods =
+        method(&field.ident, &doc, field.needs_marker().then_some(&marker), &quote!(value: #ty), &call);
+    match field.shape.role {
+        Role::Attribute => {
+            let doc = format!("Sets `{ir_name}` to an untyped attribute, if there is one.");
+            let ty = argument_type(rt, Arity::Optional, quote!(#rt::Attribute), &marker);
+            let call = quote!(#rt::build_attr(&mut self.0, #position, value.into()));
+            methods.extend(method(&field.raw_name(), &doc, None, &quote!(value: #ty), &call));
+        }
+        Role::Region => methods.extend(region_filler(rt, field, position)),
+        _ => {}
     }
     methods
+}
+
+fn region_filler(rt: &TokenStream, field: &Field, position: &TokenStream) -> TokenStream {
+    let ir_name = field.ir_name();
+    let marker = marker(0);
+    let (start, position) = match field.shape.arity {
+        Arity::One => (format!("Gives `{ir_name}` one block"), position.clone()),
+        _ => (format!("Adds to `{ir_name}` a region of one block"), quote!(self.0.__next_region(#position))),
+    };
+    let doc = start + " with arguments of `types`, which `fill` fills.";
+    let parameters = quote! {
+        types: impl #rt::List<#rt::Type, #marker>,
+        fill: impl ::core::ops::FnOnce(&mut #rt::Builder<'_>, &[#rt::Value]) -> #rt::Result + 'a,
+    };
+    let call = quote!(self.0.__fill(#position, #rt::List::items(types).into_vec(), #rt::Box::new(fill)));
+    method(&field.fill_name(), &doc, Some(&marker), &parameters, &call)
+}
+
+fn method(
+    name: &Ident,
+    doc: &str,
+    marker: Option<&Ident>,
+    parameters: &TokenStream,
+    call: &TokenStream,
+) -> TokenStream {
+    quote! {
+        #[doc = #doc]
+        #[inline]
+        pub fn #name<#marker>(mut self, #parameters) -> Self { #call; self }
+    }
 }

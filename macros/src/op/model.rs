@@ -25,6 +25,7 @@ options! {
         infer: Path,
         compatible: Path,
         fold: Path,
+        fold_in_place: Path,
         names: Path,
         default_dialect: Path,
         same_size_operands: Flag,
@@ -81,6 +82,7 @@ pub struct Hooks {
     pub infer: Option<Path>,
     pub compatible: Option<Path>,
     pub fold: Option<Path>,
+    pub fold_in_place: Option<Path>,
     pub names: Option<Path>,
 }
 
@@ -164,6 +166,7 @@ impl Op {
                 infer: options.infer.value,
                 compatible: options.compatible.value,
                 fold: options.fold.value,
+                fold_in_place: options.fold_in_place.value,
                 names: options.names.value,
             },
             default_dialect: options.default_dialect.value,

@@ -148,30 +148,37 @@ fn verifiers(op: &Op) -> Option<TokenStream> {
 }
 
 /// What the higher floors look for.
-fn hooks(op: &Op, has_format: bool) -> impl Iterator<Item = TokenStream> {
+fn hooks(op: &Op, has_format: bool) -> Vec<TokenStream> {
     let rt = &op.rt;
     let name = &op.item.name;
     let adaptor = op.adaptor_name();
     let hooks = &op.hooks;
-    let syntax = op.hook(&hooks.parse).zip(op.hook(&hooks.print)).filter(|_| op.format.is_none()).map(
-        |(parse, print)| {
-            quote! {
-                &#rt::CustomSyntax {
-                    parse: |__p| #rt::OpParse::call((__p,), #parse),
-                    print: |__op, __p| #rt::OpPrint::call(#name(__op), (__p,), #print),
-                }
+    let mut all = Vec::new();
+    if has_format {
+        all.push(quote!(&__FORMAT));
+    }
+    if let (Some(parse), Some(print), None) = (op.hook(&hooks.parse), op.hook(&hooks.print), &op.format) {
+        all.push(quote! {
+            &#rt::CustomSyntax {
+                parse: |__p| #rt::OpParse::call((__p,), #parse),
+                print: |__op, __p| #rt::OpPrint::call(#name(__op), (__p,), #print),
             }
-        },
-    );
-    let fold = op.hook(&hooks.fold);
-    let fold = fold.map(
-        |fold| quote!(&#rt::Folder(|__op, __parts, __ir| #rt::Fold::call(#name(__op), (#adaptor(__parts), __ir), #fold))),
-    );
-    let names = op.hook(&hooks.names);
-    let names = names.map(
-        |hint| quote!(&#rt::NameHints(|__op, __ir, __names| #rt::Naming::call(#name(__op), (__ir, __names), #hint))),
-    );
-    [has_format.then(|| quote!(&__FORMAT)), syntax, fold, names].into_iter().flatten()
+        });
+    }
+    if let Some(fold) = op.hook(&hooks.fold) {
+        let call = quote!(#rt::Fold::call(#name(__op), (#adaptor(__parts), __ir), #fold));
+        all.push(quote!(&#rt::Folder(|__op, __parts, __ir| #call)));
+    }
+    if let Some(fold) = op.hook(&hooks.fold_in_place) {
+        all.push(
+            quote!(&#rt::InPlaceFolder(|__op, __ir| #rt::FoldInPlace::call(#name(__op), (__ir,), #fold))),
+        );
+    }
+    if let Some(hint) = op.hook(&hooks.names) {
+        let call = quote!(#rt::Naming::call(#name(__op), (__ir, __names), #hint));
+        all.push(quote!(&#rt::NameHints(|__op, __ir, __names| #call)));
+    }
+    all
 }
 
 fn value_field(op: &Op, field: &Field) -> TokenStream {

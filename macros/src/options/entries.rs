@@ -61,7 +61,12 @@ fn start_of_next_option(tokens: &[TokenTree]) -> Option<usize> {
     position.map(|before| before + 1)
 }
 
-/// Splits at the commas that are not between the brackets of a `::<..>`.
+/// Whether the option that starts with `tokens` takes a type, in which every `<` opens a bracket.
+fn is_type(tokens: &[TokenTree]) -> bool {
+    matches!(tokens.first(), Some(TokenTree::Ident(key)) if key == "constraint")
+}
+
+/// Splits at the commas that are not between the brackets of a type or of a `::<..>`.
 fn split_at_commas(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
     let mut pieces = Vec::new();
     let mut piece = Vec::new();
@@ -72,7 +77,7 @@ fn split_at_commas(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
         let current = punct.map(|punct| (punct.as_char(), punct.spacing()));
         match (previous, current) {
             (Some((':', _)), Some(('<', _))) => depth += 1,
-            (_, Some(('<', _))) if depth > 0 => depth += 1,
+            (_, Some(('<', _))) if depth > 0 || is_type(&piece) => depth += 1,
             // The `>` of `->` closes nothing.
             (Some(('-', Spacing::Joint)), _) => {}
             (_, Some(('>', _))) => depth = depth.saturating_sub(1),

@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lit, LitStr, Path, Token};
+use syn::{Expr, Lit, LitStr, Path, Token, Type};
 
 use crate::syntax::{flatten_groups, peel};
 
@@ -98,6 +98,14 @@ impl OptionValue for Path {
 
     fn from_tokens(tokens: TokenStream) -> Option<Self> {
         syn::parse2(flatten_groups(tokens)).ok()
+    }
+}
+
+impl OptionValue for Type {
+    const EXPECTED: &'static str = "a type, such as `AnyFloat`";
+
+    fn from_tokens(tokens: TokenStream) -> Option<Self> {
+        syn::parse2(tokens).ok()
     }
 }
 

@@ -1,18 +1,22 @@
-//! An interface on a trait: its rules, and the dispatch of its methods from an untyped handle.
+//! An interface on a trait: the trait itself, and the dispatch of its methods from an untyped handle.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
-use syn::{FnArg, Generics, ItemTrait, ReceiverKind, ReturnType, Signature, TraitItem, parse_quote};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::{FnArg, Generics, ItemTrait, Signature, TraitItem, TraitItemFn, parse_quote};
 
+use super::signatures::{obstacle, requires_sized};
+use super::statics;
 use crate::chain::Subject;
 use crate::errors::Errors;
-use crate::syntax::{plain_name, spelling};
+use crate::syntax::{option_tokens, plain_name};
 
 pub struct Interface {
     pub item: ItemTrait,
     subject: Subject,
     /// The names of the methods that were reported.
     broken: Vec<Ident>,
+    /// Those that take no `self`, as they were written.
+    statics: Vec<TraitItemFn>,
 }
 
 impl Interface {
@@ -28,6 +32,7 @@ impl Interface {
             errors.at(std::mem::take(&mut item.supertraits), message);
         }
         let mut broken = Vec::new();
+        let mut statics = Vec::new();
         item.items.retain_mut(|member| {
             let TraitItem::Fn(method) = member else {
                 errors.at(member, "an interface holds only methods; make this a method that takes `&self`");
@@ -35,19 +40,26 @@ impl Interface {
             };
             // Such a helper is not dispatched: a handle runs its body.
             let is_helper = method.default.is_some() && requires_sized(&method.sig);
-            if let Some((tokens, why)) = obstacle(&method.sig, subject).filter(|_| !is_helper) {
-                errors.at(tokens, format!("`{}` can't be called through a handle: {why}", method.sig.ident));
-                method
-                    .sig
-                    .generics
-                    .make_where_clause()
-                    .predicates
-                    .push(parse_quote!(Self: ::core::marker::Sized));
-                broken.push(method.sig.ident.clone());
+            if is_helper {
+                return true;
             }
+            if let Some((tokens, why)) = obstacle(&method.sig, subject) {
+                errors.at(tokens, format!("`{}` can't be called through a handle: {why}", method.sig.ident));
+                broken.push(method.sig.ident.clone());
+            } else if method.sig.receiver().is_none() {
+                statics.push(method.clone());
+            } else {
+                return true;
+            }
+            method
+                .sig
+                .generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(Self: ::core::marker::Sized));
             true
         });
-        Self { item, subject, broken }
+        Self { item, subject, broken, statics }
     }
 
     /// The trait, with a supertrait that only those have who list it.
@@ -71,7 +83,9 @@ impl Interface {
         let where_clause = &generics.where_clause;
         let (inner, outer): (Vec<_>, Vec<_>) =
             attrs.iter().partition(|attr| matches!(attr.style, syn::AttrStyle::Inner(_)));
+        let statics = (!self.statics.is_empty()).then(|| statics::definition(rt, &self.item, &self.statics));
         quote! {
+            #statics
             #(#outer)*
             #[diagnostic::on_unimplemented(
                 message = #unimplemented, label = "not implemented", note = #how_to_implement,
@@ -100,16 +114,54 @@ impl Interface {
             _ => (
                 quote!('static),
                 quote!(&#rt::Caster::<Self>(|any| ::core::option::Option::Some(any.downcast_ref::<__Owner>()?))),
-                quote!(impl #rt::DataInterface for dyn #name {}),
+                self.data_cast(rt),
             ),
         };
+        let statics = option_tokens((!self.statics.is_empty()).then(|| statics::table(name, &self.statics)));
         quote! {
             #cast
             impl<__Owner: #name + #owner_bound> #rt::Implemented<__Owner> for dyn #name {
-                const USE: #rt::TraitUse =
-                    #rt::TraitUse { data: ::core::option::Option::Some(#data), ..<Self as #rt::Declared>::USE };
+                const USE: #rt::TraitUse = #rt::TraitUse {
+                    data: ::core::option::Option::Some(#data),
+                    statics: #statics,
+                    ..<Self as #rt::Declared>::USE
+                };
             }
         }
+    }
+
+    /// For an interface of types or attributes, this also makes it a constraint.
+    fn data_cast(&self, rt: &TokenStream) -> TokenStream {
+        let name = &self.item.ident;
+        let constraint = match self.subject {
+            Subject::Type => quote! {
+                impl #rt::TypeConstraint for dyn #name {
+                    fn accepts(cx: &#rt::Context, ty: #rt::Type) -> bool {
+                        ty.has::<Self>(cx)
+                    }
+                    fn describe() -> #rt::String {
+                        <#rt::Has<Self> as #rt::TypeConstraint>::describe()
+                    }
+                }
+            },
+            Subject::Attribute => quote! {
+                impl #rt::AttrConstraint for dyn #name {
+                    type Value<'a> = &'a Self;
+                    type Owned = #rt::Attribute;
+                    fn read(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<&Self> {
+                        attr.interface::<Self>(cx)
+                    }
+                    fn write(_: &#rt::Context, attr: #rt::Attribute) -> #rt::Result<#rt::Attribute> {
+                        ::core::result::Result::Ok(attr)
+                    }
+                    fn describe() -> #rt::String {
+                        <#rt::Has<Self> as #rt::AttrConstraint>::describe()
+                    }
+                }
+            },
+            Subject::Op | Subject::Dialect => TokenStream::new(),
+        };
+        quote!(impl #rt::DataInterface for dyn #name {} #constraint)
     }
 
     /// An op's handle is made on the spot, so `&dyn Name` has nothing to point to. The table of methods is
@@ -127,6 +179,12 @@ impl Interface {
             if self.broken.contains(method_name) {
                 callers
                     .extend(method.default.is_none().then(|| quote!(#signature { ::core::unreachable!() })));
+            } else if self.statics.iter().any(|it| it.sig.ident == *method_name) {
+                let message =
+                    format!("a `Dyn` stands for any op; call `{method_name}` on what `OpDef::statics` gives");
+                callers.push(
+                    quote!(#(#cfgs)* #[allow(unused_variables)] #signature { ::core::panic!(#message) }),
+                );
             } else if !requires_sized(&signature) {
                 let mut with_op = signature.clone();
                 with_op.inputs.insert(1, parse_quote!(op: #rt::Op));
@@ -178,84 +236,4 @@ pub fn with_plain_arguments(signature: &Signature) -> (Signature, Vec<Ident>) {
     };
     let arguments = typed.enumerate().map(rename).collect();
     (signature, arguments)
-}
-
-fn requires_sized(signature: &Signature) -> bool {
-    let mut predicates = signature.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    predicates.any(|predicate| {
-        let text = spelling(predicate);
-        text.starts_with("Self:") && text.ends_with("Sized")
-    })
-}
-
-/// What keeps a method from being called through a table, and how to mend it.
-fn obstacle(signature: &Signature, subject: Subject) -> Option<(TokenStream, &'static str)> {
-    let receiver = signature.receiver().map(|receiver| &receiver.kind);
-    let Some(ReceiverKind::Reference(_, own_lifetime, None)) = receiver else {
-        let place =
-            signature.receiver().map_or_else(|| signature.ident.to_token_stream(), ToTokens::to_token_stream);
-        return Some((place, "it does not take `&self`; make that its first argument"));
-    };
-    if let Some(param) =
-        signature.generics.params.iter().find(|param| !matches!(param, syn::GenericParam::Lifetime(_)))
-    {
-        return Some((
-            param.to_token_stream(),
-            "it is generic; take a `&dyn` argument in place of the parameter",
-        ));
-    }
-    if signature.asyncness.is_some() || signature.safety != syn::Safety::Default || requires_sized(signature)
-    {
-        return Some((
-            signature.to_token_stream(),
-            "it is not a plain method; remove its qualifier or bound",
-        ));
-    }
-    let inputs = signature.inputs.iter().skip(1);
-    let tokens = leaves(quote!(#(#inputs)*)).into_iter().chain(leaves(signature.output.to_token_stream()));
-    for token in tokens {
-        match &token {
-            TokenTree::Ident(word) if word == "impl" => {
-                return Some((token.into(), "`impl` makes it generic; use `&dyn`, a `Box` or a `Vec`"));
-            }
-            TokenTree::Ident(word) if word == "Self" => {
-                return Some((
-                    token.into(),
-                    "it mentions `Self`, which a handle does not know; use an untyped handle",
-                ));
-            }
-            _ => {}
-        }
-    }
-    let ReturnType::Type(_, output) = &signature.output else { return None };
-    let own_lifetime = own_lifetime.as_ref().map(|lifetime| &lifetime.ident);
-    (subject == Subject::Op && borrows_from_self(&leaves(output.to_token_stream()), own_lifetime)).then(
-        || {
-            let why = "its result borrows from `self`, which is only a handle; name a lifetime, as in \
-                   `fn name<'a>(&self, ir: &'a Ir) -> &'a str`";
-            (output.to_token_stream(), why)
-        },
-    )
-}
-
-fn leaves(tokens: TokenStream) -> Vec<TokenTree> {
-    let expand =
-        |token| if let TokenTree::Group(group) = token { leaves(group.stream()) } else { vec![token] };
-    tokens.into_iter().flat_map(expand).collect()
-}
-
-/// Whether a result type has an elided lifetime, or that of `self`.
-fn borrows_from_self(output: &[TokenTree], own_lifetime: Option<&Ident>) -> bool {
-    fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
-        matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
-    }
-    // Elided lifetimes in a function type are that function's own.
-    let is_function =
-        |token: &TokenTree| ["fn", "Fn", "FnMut", "FnOnce"].contains(&token.to_string().as_str());
-    output.iter().enumerate().take_while(|(_, token)| !is_function(token)).any(|(index, token)| {
-        let next = output.get(index + 1);
-        let names_self =
-            matches!(next, Some(TokenTree::Ident(name)) if name == "_" || Some(name) == own_lifetime);
-        (is_punct(Some(token), '&') && !is_punct(next, '\'')) || (is_punct(Some(token), '\'') && names_self)
-    })
 }

@@ -7,6 +7,8 @@ mod fields;
 mod finish;
 pub mod methods;
 mod model;
+mod signatures;
+mod statics;
 
 use proc_macro2::TokenStream;
 use quote::quote;

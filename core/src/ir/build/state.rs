@@ -9,8 +9,8 @@ use super::Builder;
 use crate::error;
 use crate::ir::registry::Layout;
 use crate::ir::{
-    AttrConstraint, Attribute, Block, Context, Diagnostic, Ir, Location, Name, NamedAttr, OpDef, OpName,
-    Region, Result, Type, Value,
+    Attribute, Block, Context, Diagnostic, Ir, Location, Name, NamedAttr, OpDef, OpName, Region, Result,
+    Type, Value,
 };
 
 /// The length of a result field that was given no types.
@@ -352,8 +352,8 @@ impl<'a> OpState<'a> {
         self.results.set(self.def().map_or(0, |def| def.results.len()), NOT_GIVEN, field, types);
     }
 
-    pub fn __attr<C: AttrConstraint>(&mut self, field: usize, value: C::Owned) {
-        self.steps.push(Step::Attr(field, Box::new(move |cx| C::write(cx, value))));
+    pub fn __attr(&mut self, field: usize, make: Write) {
+        self.steps.push(Step::Attr(field, make));
     }
 
     /// Sets the region at `position` among all regions.

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use super::{DataDef, Outline, Tokens};
+use super::{DataDef, Hook, Outline, Tokens};
 use crate::ir::{AttrKind, Attribute, Context, DenseArrayAttr, IntegerAttr, Result, Type};
 
 /// A rule for the type of an operand or a result.
@@ -22,6 +22,10 @@ pub trait TypeConstraint: 'static {
     /// What such a type starts with in a format.
     #[doc(hidden)]
     const __STARTS: Tokens = Tokens::TYPE;
+
+    /// What its parser would go on to read, where it is a parameter.
+    #[doc(hidden)]
+    const __CONTINUES: Tokens = Tokens::NONE;
 
     /// Whether `ty` passes.
     fn accepts(cx: &Context, ty: Type) -> bool;
@@ -69,8 +73,15 @@ pub trait AttrConstraint: 'static {
         AttrSyntax::Full | AttrSyntax::Closed | AttrSyntax::OfType(_) => Tokens::ATTRIBUTE,
         AttrSyntax::SymbolName => Tokens::SYMBOL,
         AttrSyntax::List(_) => Tokens::of(&["["]),
-        AttrSyntax::Keyword(..) => Tokens::UNKNOWN,
+        AttrSyntax::Keyword(..) | AttrSyntax::Own(_) => Tokens::UNKNOWN,
         AttrSyntax::Stripped(_) => Tokens::of_stripped_attribute(Tokens::UNKNOWN),
+    };
+
+    /// What its parser would go on to read, where it is a parameter.
+    #[doc(hidden)]
+    const __CONTINUES: Tokens = match Self::SYNTAX {
+        AttrSyntax::Full | AttrSyntax::OfType(_) => Tokens::of(&[":"]),
+        _ => Tokens::NONE,
     };
 
     /// The value of `attr`, if it passes.
@@ -116,6 +127,9 @@ pub enum AttrSyntax {
     Keyword(fn() -> &'static EnumDef, fn(&Context) -> Type),
     /// An attribute of this definition, without its `#dialect.name`.
     Stripped(fn() -> &'static DataDef),
+    /// A property, by the syntax of its Rust type.
+    #[doc(hidden)]
+    Own(Hook),
 }
 
 /// What `#[enum_def]` declares.
@@ -207,6 +221,7 @@ impl AttrConstraintDef {
             AttrSyntax::List(_) if is_qualified => Tokens::of(&["array"]),
             AttrSyntax::Keyword(..) if is_qualified => Tokens::NUMBER,
             AttrSyntax::Stripped(_) if is_qualified => Tokens::HASH,
+            AttrSyntax::Own(_) if is_qualified => Tokens::ATTRIBUTE,
             _ => self.starts,
         }
     }

@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::sync::OnceLock;
 
-use super::{DialectDef, EnumDef, Hook, Place, TraitTable, TraitUse, find_hook};
-use crate::ir::{Context, Nested, Result};
+use super::{DialectDef, EnumDef, Hook, Place, StaticInterface, TraitTable, TraitUse, find_hook};
+use crate::ir::registry::Registry;
+use crate::ir::{Analyses, Context, Ir, Nested, Op, Result};
 
 /// What `#[type_def]` or `#[attr_def]` declares.
 pub struct DataDef {
@@ -25,8 +26,13 @@ pub struct DataDef {
     #[doc(hidden)]
     pub hooks: &'static [Hook],
     #[doc(hidden)]
+    pub verify_uses: Option<UsesVerifier>,
+    #[doc(hidden)]
     pub table: OnceLock<TraitTable>,
 }
+
+/// Checks a type or an attribute against the IR around an op that holds it.
+type UsesVerifier = fn(Nested, Op, &Ir, &mut Analyses) -> Result;
 
 /// A parameter of a type or an attribute.
 #[derive(Clone, Copy)]
@@ -51,6 +57,11 @@ impl DataDef {
         self.hook::<EnumCases>().map(|cases| cases.0())
     }
 
+    /// The methods of the interface `I` that need no value, if it has that.
+    pub fn statics<I: StaticInterface + ?Sized>(&self) -> Option<I::Statics> {
+        self.trait_table().statics::<I>()
+    }
+
     #[doc(hidden)]
     pub const fn named(dialect: fn() -> &'static DialectDef, name: &'static str) -> DataDef {
         DataDef {
@@ -62,6 +73,7 @@ impl DataDef {
             format: None,
             traits: &[],
             hooks: &[],
+            verify_uses: None,
             table: OnceLock::new(),
         }
     }
@@ -71,13 +83,10 @@ impl DataDef {
     }
 
     pub(crate) fn trait_table(&self) -> &TraitTable {
-        self.table.get_or_init(|| TraitTable::new(self.traits))
+        self.table.get_or_init(|| TraitTable::new(self.traits, Registry::global().attached_to(self)))
     }
 
     pub(crate) fn verify_traits(&self, subject: Nested, cx: &Context) -> Result {
-        if self.traits.is_empty() {
-            return Ok(());
-        }
         let mut verifiers = self.trait_table().in_order().iter().filter_map(|entry| entry.verify_data);
         verifiers.try_for_each(|verify| verify(subject, cx))
     }

@@ -32,6 +32,8 @@ pub struct DialectDef {
     pub depends: &'static [fn() -> &'static DialectDef],
     /// Whether ops with its prefix may be unregistered.
     pub allows_unknown_ops: bool,
+    /// Whether a context leaves it out, if it loads another dialect of its name.
+    pub gives_way: bool,
     /// Its interfaces.
     pub traits: &'static [TraitUse],
     /// The unit struct, which implements the interfaces.
@@ -52,6 +54,7 @@ impl DialectDef {
             place: Place::NOWHERE,
             depends: &[],
             allows_unknown_ops: false,
+            gives_way: false,
             traits: &[],
             instance: &(),
             slot: Slot::unset(),
@@ -84,8 +87,8 @@ impl DialectDef {
         self.trait_table().cast(self.instance)
     }
 
-    fn trait_table(&self) -> &TraitTable {
-        self.table.get_or_init(|| TraitTable::new(self.traits))
+    pub(crate) fn trait_table(&self) -> &TraitTable {
+        self.table.get_or_init(|| TraitTable::new(self.traits, Registry::global().attached_to(self)))
     }
 }
 

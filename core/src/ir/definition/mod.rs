@@ -34,7 +34,8 @@ pub use outline::Outline;
 pub use tokens::{Edges, Tokens, same_text};
 pub(crate) use traits::TraitTable;
 pub use traits::{
-    Caster, DataInterface, Dyn, Implied, InterfaceField, OpInterface, Trait, TraitDef, TraitUse,
+    Caster, DataInterface, Dyn, Implied, InterfaceField, OpInterface, StaticInterface, Trait, TraitDef,
+    TraitUse,
 };
 
 /// Static data that the floor which owns its type finds by downcasting.

@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use super::{
-    AttrField, DialectDef, FieldRef, Hook, Place, RegionField, Relation, Slot, SuccessorField, Trait,
-    TraitUse, ValueField, find_hook,
+    AttrField, DialectDef, FieldRef, Hook, Place, RegionField, Relation, Slot, StaticInterface,
+    SuccessorField, Trait, TraitUse, ValueField, find_hook,
 };
 use crate::ir::registry::{OpInfo, Registry};
 use crate::ir::{Analyses, Context, Ir, Op, Parts, Result, Type};
@@ -144,6 +144,11 @@ impl OpDef {
     /// Whether it has the trait or interface `T`, whatever its generic arguments.
     pub fn has<T: Trait + ?Sized>(&self) -> bool {
         self.info().traits.get(T::def()).is_some()
+    }
+
+    /// The methods of the interface `I` that need no op, if it has that.
+    pub fn statics<I: StaticInterface + ?Sized>(&self) -> Option<I::Statics> {
+        self.info().traits.statics::<I>()
     }
 
     /// The `data` of the first trait whose data is a `T`.

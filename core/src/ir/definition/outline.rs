@@ -33,9 +33,11 @@ impl Outline {
         match self {
             Outline::Anything => false,
             Outline::Exactly(ty) => !ty.is_shaped(cx),
+            Outline::Kind(def) if (def.dialect)().name == "builtin" => {
+                ["integer", "index", "float", "complex"].contains(&def.name)
+            }
             Outline::Kind(def) => {
-                (def.dialect)().name != "builtin"
-                    || ["integer", "index", "float", "complex"].contains(&def.name)
+                def.trait_table().get(<dyn crate::ir::shapes::Shaped as super::Trait>::def()).is_none()
             }
             Outline::Either(alternatives) => alternatives.iter().all(|each| each.is_unshaped(cx)),
             Outline::Within(wider) => wider.is_unshaped(cx),

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Arity, AttrConstraintDef, Count, Counted, Hook, OpDef, Slot, ValueField, Verifiers};
-use crate::ir::{Context, Nested, Op, Result};
+use crate::ir::{Attachment, Context, Nested, Op, Result};
 
 /// A trait, a group or an interface. The macros implement it, for an interface on a trait as `dyn Name`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not declared as a trait or an interface")]
@@ -26,6 +26,13 @@ pub trait OpInterface: Trait {
 
 /// An interface that a type, an attribute or a dialect can be cast to. Its entry's data is a `Caster`.
 pub trait DataInterface: Trait {}
+
+/// An interface with methods that take no `self`, and so need only a definition.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an interface with methods that take no `self`")]
+pub trait StaticInterface: Trait {
+    /// What those methods are called on.
+    type Statics: Copy + 'static;
+}
 
 /// Views the struct behind a type, an attribute or a dialect as the interface `I`.
 #[doc(hidden)]
@@ -206,14 +213,31 @@ pub struct TraitUse {
     pub verifiers: Verifiers,
     #[doc(hidden)]
     pub verify_data: Option<fn(Nested, &Context) -> Result>,
+    /// An interface's methods that take no `self`.
+    #[doc(hidden)]
+    pub statics: Option<Hook>,
+    /// For an interface that is attached to a type or an attribute: copies the parameters into its implementor.
+    #[doc(hidden)]
+    pub wrap: Option<Wrap>,
 }
+
+type Wrap = fn(&dyn Any) -> Option<Box<dyn Any + Send + Sync>>;
 
 impl TraitUse {
     /// The base of a struct update.
     #[doc(hidden)]
     pub const fn of<T: Trait + ?Sized>() -> TraitUse {
         let id = TypeId::of::<T>();
-        TraitUse { def: T::def, id, members: &[], data: None, verifiers: Verifiers::NONE, verify_data: None }
+        TraitUse {
+            def: T::def,
+            id,
+            members: &[],
+            data: None,
+            verifiers: Verifiers::NONE,
+            verify_data: None,
+            statics: None,
+            wrap: None,
+        }
     }
 }
 
@@ -226,13 +250,25 @@ pub struct TraitTable {
 }
 
 impl TraitTable {
-    pub(crate) fn new(listed: &'static [TraitUse]) -> TraitTable {
+    /// The `attached` interfaces come last, each after those of them that it requires.
+    pub(crate) fn new(listed: &'static [TraitUse], attached: &[&'static Attachment]) -> TraitTable {
         let mut table = TraitTable::default();
         listed.iter().for_each(|entry| table.add(entry));
+        let mut pending: Vec<_> = attached.iter().map(|attachment| attachment.entry).collect();
+        while !pending.is_empty() {
+            let is_pending = |id| pending.iter().any(|other| (other.def)().id == id);
+            let is_ready = |next: &&TraitUse| !(next.def)().requires.iter().any(|&(id, _)| is_pending(id));
+            let next = pending.iter().position(is_ready).unwrap_or(0);
+            table.add(pending.remove(next));
+        }
         table
     }
 
-    pub(crate) fn add(&mut self, entry: &'static TraitUse) {
+    pub(crate) fn statics<I: StaticInterface + ?Sized>(&self) -> Option<I::Statics> {
+        self.get(I::def())?.statics?.downcast_ref().copied()
+    }
+
+    fn add(&mut self, entry: &'static TraitUse) {
         static NEXT_SLOT: AtomicUsize = AtomicUsize::new(0);
         let slot = (entry.def)().slot.assign(|| NEXT_SLOT.fetch_add(1, Ordering::Relaxed));
         if self.by_slot.len() <= slot {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Debug, Display};
 
-use crate::ir::{Attribute, Name, Type};
+use crate::ir::{Attribute, Context, Name, Type};
 
 /// What a diagnostic says. Make one with [`message!`](crate::message) or from a string.
 #[derive(Clone, Default)]
@@ -27,6 +27,17 @@ impl Message {
     /// The parts, in order.
     pub fn pieces(&self) -> &[Piece] {
         &self.0
+    }
+
+    /// The context of the handles in it, if that can be told.
+    pub(super) fn context(&self) -> Option<Context> {
+        let owner = |piece: &Piece| match *piece {
+            Piece::Type(ty) if ty.constant_text().is_none() => Some(ty.owner),
+            Piece::Attribute(attr) if attr.constant_text().is_none() => Some(attr.owner),
+            Piece::Name(name) => Some(name.owner),
+            _ => None,
+        };
+        Context::owning(self.0.iter().find_map(owner)?)
     }
 
     pub(crate) fn followed_by(mut self, rest: Message) -> Message {
@@ -54,14 +65,19 @@ impl From<String> for Message {
     }
 }
 
+/// Without a context, only the commonest types and attributes can be spelled out.
 impl Debug for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
-            Piece::Text(text) => f.write_str(text),
-            Piece::Type(handle) => handle.fmt(f),
-            Piece::Attribute(handle) => handle.fmt(f),
-            Piece::Name(handle) => handle.fmt(f),
-        })
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(text) => f.write_str(text),
+                Piece::Type(ty) if let Some(text) = ty.constant_text() => write!(f, "'{text}'"),
+                Piece::Type(_) => f.write_str("<a type>"),
+                Piece::Attribute(attr) => f.write_str(attr.constant_text().unwrap_or("<an attribute>")),
+                Piece::Name(_) => f.write_str("<a name>"),
+            }?;
+        }
+        Ok(())
     }
 }
 

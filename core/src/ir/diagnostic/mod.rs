@@ -4,6 +4,9 @@ mod message;
 
 pub use message::{Argument, Displayed, Message, Piece};
 
+use std::error::Error;
+use std::sync::Arc;
+
 use super::{Context, Location};
 
 /// The result of everything that can fail.
@@ -35,17 +38,28 @@ struct Inner {
     message: Message,
     notes: Vec<Diagnostic>,
     followers: Vec<Diagnostic>,
+    /// The context that it was told of.
     context: Option<Context>,
+    /// Until then, the one that its handles were found to belong to.
+    found_context: Option<Context>,
+    cause: Option<Arc<dyn Error + Send + Sync>>,
 }
 
 impl Diagnostic {
     /// A diagnostic with no place yet.
     #[cold]
     pub fn new(severity: Severity, message: impl Into<Message>) -> Diagnostic {
-        let notes = Vec::new();
-        let followers = Vec::new();
         let message = message.into();
-        Diagnostic(Box::new(Inner { severity, location: None, message, notes, followers, context: None }))
+        Diagnostic(Box::new(Inner {
+            severity,
+            location: None,
+            found_context: message.context(),
+            message,
+            notes: Vec::new(),
+            followers: Vec::new(),
+            context: None,
+            cause: None,
+        }))
     }
 
     /// An error with no place yet.
@@ -58,6 +72,9 @@ impl Diagnostic {
     #[must_use]
     pub fn at(mut self, location: Location) -> Diagnostic {
         self.0.location.get_or_insert(location);
+        if self.context().is_none() {
+            self.0.found_context = location.context();
+        }
         self
     }
 
@@ -75,6 +92,13 @@ impl Diagnostic {
         self
     }
 
+    /// Keeps the error that led to this one, as its [`source`](Error::source).
+    #[must_use]
+    pub fn caused_by(mut self, cause: impl Into<Box<dyn Error + Send + Sync>>) -> Diagnostic {
+        self.0.cause = Some(cause.into().into());
+        self
+    }
+
     /// Makes `next` follow this one.
     #[must_use]
     pub fn and(mut self, mut next: Diagnostic) -> Diagnostic {
@@ -84,7 +108,8 @@ impl Diagnostic {
         self
     }
 
-    /// Remembers the context, so that `Display` can spell out types and places.
+    /// Remembers the context, so that `Display` can spell out types and places. That is only needed for an error of your
+    /// own in a program with several contexts.
     #[must_use]
     pub fn in_context(mut self, cx: &Context) -> Diagnostic {
         self.0.context.get_or_insert_with(|| cx.clone());
@@ -117,7 +142,15 @@ impl Diagnostic {
     }
 
     pub(crate) fn context(&self) -> Option<&Context> {
-        self.0.context.as_ref()
+        let mut parts = self.iter().flat_map(|each| std::iter::once(each).chain(each.notes()));
+        self.0
+            .context
+            .as_ref()
+            .or_else(|| parts.find_map(|part| part.0.context.as_ref().or(part.0.found_context.as_ref())))
+    }
+
+    pub(crate) fn cause(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&**self.0.cause.as_ref()?)
     }
 
     /// Puts `prefix` before the message.
@@ -149,6 +182,12 @@ impl Diagnostic {
     pub(crate) fn plain_text(&self) -> String {
         let lines = self.iter().flat_map(|each| std::iter::once(each).chain(each.notes()));
         lines.map(|line| format!("{:?}", line.message())).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl From<std::io::Error> for Diagnostic {
+    fn from(error: std::io::Error) -> Diagnostic {
+        Diagnostic::error(error.to_string()).caused_by(error)
     }
 }
 

@@ -118,6 +118,8 @@ impl Ir {
             other.arguments.iter().map(|data| ArgumentData { block: shift.block(data.block), ..*data }),
         );
 
+        self.names.take_over(&other.names, |it| shift.value(it), |it| shift.block(it));
+
         for op in Block::at(0, other.owner).ops(&other) {
             shift.op(op).append_to(self, target);
         }

@@ -4,9 +4,7 @@ use super::pool::Span;
 use super::transaction::Edit;
 use super::{Ir, Op, OpName};
 use crate::ir::registry::{Layout, OpInfo};
-use crate::ir::{
-    Arity, AttrConstraint, Attribute, Context, DialectDef, DictionaryAttr, Name, NamedAttr, OpDef, Result,
-};
+use crate::ir::{Arity, Attribute, Context, DialectDef, DictionaryAttr, Name, NamedAttr, OpDef, Result};
 use crate::{bail, ensure, message};
 
 pub(crate) const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -141,10 +139,14 @@ impl Op {
 
     /// Sets or removes an attribute field whose constraint is `C`.
     #[doc(hidden)]
-    pub fn __set_attr<C: AttrConstraint>(self, ir: &mut Ir, field: usize, value: Option<C::Owned>) -> Result {
-        let value =
-            value.map(|value| C::write(ir, value)).transpose().map_err(|error| self.blame(ir, error))?;
-        self.set_attr_field(ir, field, value)
+    pub fn __set_attr(
+        self,
+        ir: &mut Ir,
+        field: usize,
+        make: impl FnOnce(&Context) -> Result<Attribute>,
+    ) -> Result {
+        let value = make(ir).map_err(|error| self.blame(ir, error))?;
+        self.set_attr_field(ir, field, Some(value))
     }
 
     pub(crate) fn set_attr_field(self, ir: &mut Ir, field: usize, value: Option<Attribute>) -> Result {

@@ -75,6 +75,9 @@ impl Op {
             })
         };
         mapping.pair_values(self.results(ir), copy.results(ir));
+        for index in 0..self.results(ir).len() {
+            self.results(ir)[index].hand_name_to(ir, copy.results(ir)[index]);
+        }
         copy
     }
 }
@@ -101,6 +104,7 @@ fn copy_regions(ir: &mut Ir, mut pending: Vec<(Region, Region)>, mapping: &mut M
                 new.add_argument(ir, argument.ty(ir), argument.location(ir));
             }
             mapping.pair_blocks(ir, old, new);
+            old.hand_names_to(ir, new);
             for op in old.ops(ir).collect::<Vec<_>>() {
                 let copy = op.copy_alone(ir, mapping);
                 copy.append_to(ir, new);

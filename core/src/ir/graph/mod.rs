@@ -20,6 +20,7 @@ mod erase;
 mod fields;
 mod journal;
 mod links;
+mod names;
 mod op;
 mod order;
 mod parts;

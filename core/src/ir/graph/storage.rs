@@ -4,6 +4,7 @@
 //! in an [`Extra`]. So creating an op allocates nothing of its own, and dropping an `Ir` frees a few vectors.
 
 use super::links::UseLists;
+use super::names::GivenNames;
 use super::pool::{Pool, Span};
 use super::transaction::Edit;
 use super::{Block, Op, Region, Value};
@@ -38,6 +39,7 @@ pub struct Ir {
     pub(super) segments: Pool<u32>,
     pub(super) region_lists: Pool<Region>,
     pub(super) argument_lists: Pool<Value>,
+    pub(super) names: GivenNames,
     /// While a driver listens, the ops that were created or changed, or that lost a user.
     pub(super) journal: Option<Vec<Op>>,
     /// While a transaction is open, what has been changed.
@@ -179,6 +181,7 @@ impl Ir {
             segments: Pool::default(),
             region_lists: Pool::default(),
             argument_lists: Pool::default(),
+            names: GivenNames::default(),
             journal: None,
             edits: None,
         }

@@ -163,6 +163,7 @@ impl Value {
         if self == new {
             return;
         }
+        self.hand_name_to_replacement(ir, new);
         let next_use = |ir: &Ir| self.uses(ir).next();
         while let Some(Use { op, index }) = next_use(ir) {
             op.set_operand(ir, index, new);

@@ -1,7 +1,8 @@
 //! The mistakes that only show once all definitions are together.
 
-use super::{OpInfo, Registry};
+use super::{Attachment, OpInfo, Registry};
 use crate::error;
+use crate::ir::definition::TraitTable;
 use crate::ir::{Context, DataDef, Diagnostic, Place, Result};
 
 impl Registry {
@@ -24,11 +25,26 @@ impl Registry {
             );
             same_names("types", &prefix, &mut contents.types.iter().map(named), &mut errors);
             same_names("attributes", &prefix, &mut contents.attributes.iter().map(named), &mut errors);
-            for info in contents.ops.iter().map(|def| def.info()) {
-                attachments(info, &mut errors);
-                attached_exclusions(info, &mut errors);
-                attached_counts(info, &mut errors);
-                interface_fields(info, &mut errors);
+            let attachments = self.attached_to(*dialect);
+            if !attachments.is_empty() {
+                let traits = dialect.trait_table();
+                Owner { name: dialect.name, place: dialect.place, traits, attachments }.check(&mut errors);
+            }
+            for &def in contents.types.iter().chain(&contents.attributes) {
+                let attachments = self.attached_to(def);
+                if !attachments.is_empty() {
+                    let name = &format!("{prefix}{}", def.name);
+                    Owner { name, place: def.place, traits: def.trait_table(), attachments }
+                        .check(&mut errors);
+                }
+            }
+            for &def in &contents.ops {
+                let info = def.info();
+                let attachments = self.attached_to(def);
+                Owner { name: &info.full_name, place: def.place, traits: &info.traits, attachments }
+                    .check(&mut errors);
+                attached_counts(info, attachments, &mut errors);
+                interface_fields(info, attachments, &mut errors);
                 defaults(info, cx, &mut errors);
             }
         }
@@ -55,44 +71,68 @@ pub(crate) fn same_names(
     }
 }
 
-fn attachments(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
-    let op = &info.full_name;
-    let declared = info.def.place;
-    for (at, attachment) in info.attachments.iter().enumerate() {
-        let def = (attachment.entry.def)();
-        let place = attachment.place;
-        let earlier = info.attachments[..at].iter().find(|earlier| earlier.entry.id == attachment.entry.id);
-        if let Some(earlier) = earlier {
+/// An op, a type, an attribute or a dialect, as far as interfaces are attached to it.
+struct Owner<'a> {
+    name: &'a str,
+    place: Place,
+    traits: &'a TraitTable,
+    attachments: &'a [&'static Attachment],
+}
+
+impl Owner<'_> {
+    fn check(&self, errors: &mut Vec<Diagnostic>) {
+        for at in 0..self.attachments.len() {
+            self.check_is_new(at, errors);
+            self.check_requirements(at, errors);
+            self.check_exclusions(at, errors);
+        }
+    }
+
+    /// The interface is neither listed nor attached earlier.
+    fn check_is_new(&self, at: usize, errors: &mut Vec<Diagnostic>) {
+        let Owner { name, place: declared, .. } = *self;
+        let Attachment { entry, place, .. } = *self.attachments[at];
+        let def = (entry.def)();
+        if let Some(earlier) = self.attachments[..at].iter().find(|earlier| earlier.entry.id == entry.id) {
             errors.push(error!(
-                "{} is attached to '{op}' twice, at {} and at {place}",
+                "{} is attached to '{name}' twice, at {} and at {place}",
                 def.name, earlier.place
             ));
-        } else if info.traits.get(def).is_some_and(|entry| !std::ptr::eq(entry, attachment.entry)) {
-            errors
-                .push(error!("{} is attached to '{op}' at {place}, which lists it at {declared}", def.name));
+        } else if self.traits.get(def).is_some_and(|first| !std::ptr::eq(first, entry)) {
+            errors.push(error!(
+                "{} is attached to '{name}' at {place}, which lists it at {declared}",
+                def.name
+            ));
         }
+    }
+
+    /// What the interface requires is listed or attached.
+    fn check_requirements(&self, at: usize, errors: &mut Vec<Diagnostic>) {
+        let Owner { name, place: declared, .. } = *self;
+        let Attachment { entry, place, .. } = *self.attachments[at];
+        let def = (entry.def)();
         for &(id, required) in def.requires {
-            if info.traits.in_order().iter().all(|entry| (entry.def)().id != id) {
+            if self.traits.defs().all(|other| other.id != id) {
                 errors.push(error!(
-                    "{} is attached at {place} and requires {required}, which '{op}' at {declared} lacks",
+                    "{} is attached at {place} and requires {required}, which '{name}' at {declared} lacks",
                     def.name
                 ));
             }
         }
     }
-}
 
-/// An attached interface excludes no other trait of the op, and none excludes it.
-fn attached_exclusions(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
-    for (at, attachment) in info.attachments.iter().enumerate() {
-        let def = (attachment.entry.def)();
-        for other in info.traits.defs() {
+    /// The interface excludes no other trait of its owner, and none excludes it.
+    fn check_exclusions(&self, at: usize, errors: &mut Vec<Diagnostic>) {
+        let Owner { name, place: declared, .. } = *self;
+        let Attachment { entry, place, .. } = *self.attachments[at];
+        let def = (entry.def)();
+        for other in self.traits.defs() {
             // Of two attached ones, the later is blamed.
-            let comes_later = info.attachments[at..].iter().any(|later| (later.entry.def)().id == other.id);
+            let comes_later = self.attachments[at..].iter().any(|later| (later.entry.def)().id == other.id);
             if !comes_later && (def.excludes.contains(&other.id) || other.excludes.contains(&def.id)) {
                 errors.push(error!(
-                    "{} is attached at {} to '{}' at {}, which has {}; the two exclude each other",
-                    def.name, attachment.place, info.full_name, info.def.place, other.name
+                    "{} is attached at {place} to '{name}' at {declared}, which has {}; the two exclude each other",
+                    def.name, other.name
                 ));
             }
         }
@@ -100,8 +140,8 @@ fn attached_exclusions(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
 }
 
 /// The op's fields allow no more parts than an attached interface does, and can reach the least that it asks for.
-fn attached_counts(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
-    for attachment in &info.attachments {
+fn attached_counts(info: &OpInfo, attachments: &[&Attachment], errors: &mut Vec<Diagnostic>) {
+    for attachment in attachments {
         let def = (attachment.entry.def)();
         for &(parts, wanted) in def.counts {
             let allowed = parts.allowed_by(info.def);
@@ -121,9 +161,9 @@ fn attached_counts(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
 }
 
 /// The macros can't compare constraints, nor see the fields of an op that an interface is attached to.
-fn interface_fields(info: &OpInfo, errors: &mut Vec<Diagnostic>) {
+fn interface_fields(info: &OpInfo, attachments: &[&Attachment], errors: &mut Vec<Diagnostic>) {
     for def in info.traits.in_order().iter().map(|entry| (entry.def)()) {
-        let attached = info.attachments.iter().find(|attachment| (attachment.entry.def)().id == def.id);
+        let attached = attachments.iter().find(|attachment| (attachment.entry.def)().id == def.id);
         let attached = attached
             .map(|attachment| format!(" is attached at {} and", attachment.place))
             .unwrap_or_default();

@@ -24,10 +24,33 @@ pub enum Registration {
 
 inventory::collect!(Registration);
 
-/// An interface that `#[attach]` adds to an op.
+/// The definition that an interface is attached to.
+#[doc(hidden)]
+pub enum AttachedTo {
+    Op(fn() -> &'static OpDef),
+    Data(fn() -> &'static DataDef),
+    Dialect(fn() -> &'static DialectDef),
+}
+
+impl AttachedTo {
+    fn address(&self) -> usize {
+        match self {
+            AttachedTo::Op(def) => address(def()),
+            AttachedTo::Data(def) => address(def()),
+            AttachedTo::Dialect(def) => address(def()),
+        }
+    }
+}
+
+/// Each definition is a `static`, and so is known by its address.
+fn address<T>(def: &T) -> usize {
+    std::ptr::from_ref(def).addr()
+}
+
+/// An interface that `#[attach]` adds to a definition.
 #[doc(hidden)]
 pub struct Attachment {
-    pub op: fn() -> &'static OpDef,
+    pub owner: AttachedTo,
     pub entry: &'static TraitUse,
     pub place: Place,
 }
@@ -35,11 +58,12 @@ pub struct Attachment {
 /// Something that a higher floor defines outside any dialect, such as a pass.
 #[doc(hidden)]
 pub struct Named {
-    /// In the plural. Two of one kind can't share a name.
+    /// In the plural. Two of one kind can't share a name, unless one gives way.
     pub kind: &'static str,
     pub name: &'static str,
     pub place: Place,
     pub def: Hook,
+    pub gives_way: bool,
 }
 
 /// What one dialect defines, each list sorted by name.
@@ -50,6 +74,7 @@ pub(crate) struct Contents {
     pub(crate) attributes: Vec<&'static DataDef>,
 }
 
+#[derive(Default)]
 pub(crate) struct Registry {
     /// Sorted by name, and indexed by slot, as `contents` is.
     dialects: Vec<&'static DialectDef>,
@@ -60,6 +85,8 @@ pub(crate) struct Registry {
     by_name: FxHashMap<Box<str>, usize>,
     /// Sorted by kind and name.
     named: Vec<&'static Named>,
+    /// By the address of their owner, and sorted by place.
+    attachments: FxHashMap<usize, Vec<&'static Attachment>>,
 }
 
 impl Registry {
@@ -71,48 +98,64 @@ impl Registry {
 
     /// Everything is sorted, since the order of `inventory` differs between builds.
     fn load() -> Registry {
-        let mut dialects = vec![];
-        let mut ops = vec![];
-        let mut types = vec![];
-        let mut attributes = vec![];
-        let mut attachments: FxHashMap<*const OpDef, Vec<&'static Attachment>> = FxHashMap::default();
-        let mut named = Vec::new();
+        let mut registry = Registry::default();
+        let mut ops = Vec::new();
+        let mut types = Vec::new();
+        let mut attributes = Vec::new();
         for registration in inventory::iter::<Registration> {
             match registration {
-                Registration::Dialect(def) => dialects.push(*def),
+                Registration::Dialect(def) => registry.dialects.push(def),
                 Registration::Op(def) => ops.push(*def),
                 Registration::Type(def) => types.push(*def),
                 Registration::Attribute(def) => attributes.push(*def),
-                Registration::Attachment(new) => attachments.entry((new.op)()).or_default().push(new),
-                Registration::Named(new) => named.push(new),
+                Registration::Attachment(new) => {
+                    registry.attachments.entry(new.owner.address()).or_default().push(new)
+                }
+                Registration::Named(new) => registry.named.push(new),
             }
         }
-        named.sort_by_key(|each| (each.kind, each.name, each.place));
-        dialects.sort_by_key(|def| (def.name, def.place));
-        for (slot, def) in dialects.iter().enumerate() {
-            def.slot.assign(|| slot);
+        for attachments in registry.attachments.values_mut() {
+            attachments.sort_by_key(|attachment| attachment.place);
         }
-        let mut contents: Vec<Contents> = dialects.iter().map(|_| Contents::default()).collect();
-        types.sort_by_key(|def| (def.name, def.place));
-        types.into_iter().for_each(|def| contents[(def.dialect)().slot.get()].types.push(def));
-        attributes.sort_by_key(|def| (def.name, def.place));
-        attributes.into_iter().for_each(|def| contents[(def.dialect)().slot.get()].attributes.push(def));
+        registry.named.sort_by_key(|each| (each.kind, each.name, each.gives_way, each.place));
+        registry.named.dedup_by(|later, first| {
+            (later.kind, later.name) == (first.kind, first.name) && later.gives_way && !first.gives_way
+        });
 
-        let mut ops: Vec<OpInfo> = ops
-            .into_iter()
-            .map(|def| OpInfo::new(def, attachments.remove(&std::ptr::from_ref(def)).unwrap_or_default()))
-            .collect();
-        ops.sort_by(|a, b| (&a.full_name, a.def.place).cmp(&(&b.full_name, b.def.place)));
-        let mut by_name = FxHashMap::with_capacity_and_hasher(ops.len(), Default::default());
+        registry.dialects.sort_by_key(|def| (def.name, def.place));
+        for (slot, def) in registry.dialects.iter().enumerate() {
+            def.slot.assign(|| slot);
+            registry.contents.push(Contents::default());
+        }
+        types.sort_by_key(|def| (def.name, def.place));
+        for def in types {
+            registry.contents[(def.dialect)().slot.get()].types.push(def);
+        }
+        attributes.sort_by_key(|def| (def.name, def.place));
+        for def in attributes {
+            registry.contents[(def.dialect)().slot.get()].attributes.push(def);
+        }
+        registry.add_ops(&ops);
+        registry
+    }
+
+    fn add_ops(&mut self, defs: &[&'static OpDef]) {
+        self.ops = defs.iter().map(|&def| OpInfo::new(def, self.attached_to(def))).collect();
+        self.ops.sort_by(|a, b| (&a.full_name, a.def.place).cmp(&(&b.full_name, b.def.place)));
+        self.by_name.reserve(defs.len());
         let mut attrs = 0;
-        for (slot, info) in ops.iter_mut().enumerate() {
+        for (slot, info) in self.ops.iter_mut().enumerate() {
             info.first_attr = attrs;
             attrs += info.def.attrs.len();
             info.def.slot.assign(|| slot);
-            by_name.entry(info.full_name.clone()).or_insert(slot);
-            contents[info.dialect.slot.get()].ops.push(info.def);
+            self.by_name.entry(info.full_name.clone()).or_insert(slot);
+            self.contents[info.dialect.slot.get()].ops.push(info.def);
         }
-        Registry { dialects, contents, ops, by_name, named }
+    }
+
+    /// The attachments of an op, a type, an attribute or a dialect.
+    pub(crate) fn attached_to<T>(&self, def: &T) -> &[&'static Attachment] {
+        self.attachments.get(&address(def)).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn named(&self) -> &[&'static Named] {
@@ -136,7 +179,7 @@ impl Registry {
             .map(|(_, info)| info.def)
     }
 
-    /// By slot, whether a dialect is builtin, among `chosen`, or needed by one of these.
+    /// By slot, whether a dialect is builtin, among `chosen`, or needed by one of these; and has not given way.
     pub(crate) fn with_dependencies(
         &self,
         chosen: impl IntoIterator<Item = &'static DialectDef>,
@@ -146,6 +189,13 @@ impl Registry {
         while let Some(def) = pending.pop() {
             if !std::mem::replace(&mut loaded[def.slot.get()], true) {
                 pending.extend(def.depends.iter().map(|dependency| dependency()));
+            }
+        }
+        for def in self.dialects.iter().filter(|def| def.gives_way) {
+            let wins =
+                |other: &&DialectDef| other.name == def.name && !other.gives_way && loaded[other.slot.get()];
+            if self.dialects.iter().any(wins) {
+                loaded[def.slot.get()] = false;
             }
         }
         loaded

@@ -14,7 +14,6 @@ pub(crate) struct OpInfo {
     pub(crate) dialect: &'static DialectDef,
     pub(crate) full_name: Box<str>,
     pub(crate) traits: TraitTable,
-    pub(super) attachments: Vec<&'static Attachment>,
     pub(crate) operand_layout: Layout,
     pub(crate) result_layout: Layout,
     /// How many attribute fields the ops before it have.
@@ -92,10 +91,8 @@ impl Layout {
 }
 
 impl OpInfo {
-    pub(super) fn new(def: &'static OpDef, mut attachments: Vec<&'static Attachment>) -> OpInfo {
-        let mut traits = TraitTable::new(def.listed);
-        attachments.sort_by_key(|attachment| attachment.place);
-        add_in_required_order(&mut traits, attachments.clone());
+    pub(super) fn new(def: &'static OpDef, attachments: &[&'static Attachment]) -> OpInfo {
+        let traits = TraitTable::new(def.listed, attachments);
         let entries = || traits.in_order().iter();
         let implied = implied_by(&traits);
         let dialect = (def.dialect)();
@@ -110,7 +107,6 @@ impl OpInfo {
             type_sources: value_fields(def).map(|field| type_sources(def, implied, field)).collect(),
             first_attr: 0,
             traits,
-            attachments,
         }
     }
 
@@ -176,17 +172,6 @@ impl OpInfo {
             }
         }
         Computed::Nothing
-    }
-}
-
-/// Adds attached interfaces so that each follows the attached ones that it requires.
-fn add_in_required_order(traits: &mut TraitTable, mut pending: Vec<&'static Attachment>) {
-    while !pending.is_empty() {
-        let is_pending = |id| pending.iter().any(|other| (other.entry.def)().id == id);
-        let is_ready =
-            |next: &&Attachment| !(next.entry.def)().requires.iter().any(|&(id, _)| is_pending(id));
-        let next = pending.iter().position(is_ready).unwrap_or(0);
-        traits.add(pending.remove(next).entry);
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{MemRefType, RankedTensorType, UnrankedMemRefType, UnrankedTensorType, VectorType};
+use crate::ir::shapes::Shaped;
 use crate::ir::{Context, Result, Type};
 use crate::{bail, ensure};
 
@@ -95,7 +96,7 @@ impl fmt::Debug for Dim {
     }
 }
 
-/// Shapes. The shaped types are vectors, tensors and memrefs.
+/// Shapes. The shaped types are vectors, tensors, memrefs and those that are [`Shaped`].
 impl Type {
     /// Whether it is a ranked or an unranked tensor.
     pub fn is_tensor(self, cx: &Context) -> bool {
@@ -107,7 +108,7 @@ impl Type {
         self.is::<MemRefType>(cx) || self.is::<UnrankedMemRefType>(cx)
     }
 
-    /// Whether it is a vector, a tensor or a memref.
+    /// Whether it is a vector, a tensor, a memref or a dialect's own shaped type.
     pub fn is_shaped(self, cx: &Context) -> bool {
         self.element_type(cx).is_some()
     }
@@ -155,6 +156,8 @@ impl Type {
             Type::new(cx, UnrankedMemRefType { element, ..*memref })
         } else if self.is::<UnrankedTensorType>(cx) {
             Type::new(cx, UnrankedTensorType { element })
+        } else if let Some(shaped) = self.interface::<dyn Shaped>(cx) {
+            shaped.with(cx, shaped.shape(), element)
         } else {
             Ok(element)
         }
@@ -169,6 +172,8 @@ impl Type {
         } else if self.is_tensor(cx) {
             let encoding = self.get::<RankedTensorType>(cx).and_then(|tensor| tensor.encoding);
             Type::new(cx, RankedTensorType { shape, element, encoding })
+        } else if let Some(shaped) = self.interface::<dyn Shaped>(cx).filter(|_| !self.is_memref(cx)) {
+            shaped.with(cx, Some(&shape), element)
         } else {
             let layout = self.get::<MemRefType>(cx).and_then(|memref| memref.layout);
             Type::new(cx, MemRefType { shape, element, layout, memory_space: self.memory_space(cx) })
@@ -218,8 +223,10 @@ impl Type {
             Some((Some(&vector.shape), vector.element))
         } else if let Some(tensor) = self.get::<UnrankedTensorType>(cx) {
             Some((None, tensor.element))
+        } else if let Some(memref) = self.get::<UnrankedMemRefType>(cx) {
+            Some((None, memref.element))
         } else {
-            self.get::<UnrankedMemRefType>(cx).map(|memref| (None, memref.element))
+            self.interface::<dyn Shaped>(cx).map(|shaped| (shaped.shape(), shaped.element_type()))
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Vectors and tensors.
 
 use super::{ComplexType, Dim, OpaqueType};
+use crate::ir::shapes::TensorEncoding;
 use crate::ir::uniquer::builtin;
 use crate::ir::{Attribute, Context, DenseArrayAttr, Result, StridedLayoutAttr, Type, TypeKind};
 use crate::{bail, ensure};
@@ -61,7 +62,11 @@ builtin! {
         if let Some(encoding) = self.encoding.filter(|attr| attr.is::<StridedLayoutAttr>(cx) || attr.is::<DenseArrayAttr>(cx)) {
             crate::bail!("a tensor's encoding can't be a strided layout or a dense array, found {encoding}");
         }
-        UnrankedTensorType { element: self.element }.verify(cx)
+        UnrankedTensorType { element: self.element }.verify(cx)?;
+        match self.encoding.and_then(|attr| attr.interface::<dyn TensorEncoding>(cx)) {
+            Some(encoding) => encoding.verify_encoding(cx, &self.shape, self.element),
+            None => Ok(()),
+        }
     }
 }
 

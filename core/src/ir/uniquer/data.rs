@@ -7,54 +7,30 @@ use std::sync::atomic::Ordering;
 
 use rustc_hash::FxBuildHasher;
 
+use super::entry::{Entry, Erased};
 use super::{Nested, Param};
+use crate::ensure;
 use crate::ir::handle::{Owner, handle};
 use crate::ir::{Builtin, Context, DataDef, DataInterface, Dialect, Result, Trait};
-
-pub(super) struct Entry<H> {
-    def: &'static DataDef,
-    data: Box<dyn Erased<H>>,
-    /// Whether it, or anything inside it, asks for an alias.
-    holds_alias: bool,
-}
-
-/// A `TypeKind` or an `AttrKind` whose Rust type is not known.
-trait Erased<H>: Any + Send + Sync {
-    fn equals(&self, other: &dyn Any) -> bool;
-    fn each_nested(&self, visit: &mut dyn FnMut(Nested));
-    fn rebuild(&self, cx: &Context, map: &mut dyn FnMut(Nested) -> Nested) -> Result<H>;
-    fn alias(&self, cx: &Context) -> Option<Cow<'static, str>>;
-    fn ty(&self) -> Option<Type>;
-}
-
-impl<H: 'static> Entry<H> {
-    #[inline]
-    fn any(&self) -> &dyn Any {
-        &*self.data
-    }
-
-    fn new(cx: &Context, def: &'static DataDef, data: Box<dyn Erased<H>>) -> Entry<H> {
-        let mut holds_alias = data.alias(cx).is_some();
-        data.each_nested(&mut |nested| holds_alias |= nested.holds_alias(cx));
-        if holds_alias {
-            cx.uniquer().holds_alias.store(true, Ordering::Relaxed);
-        }
-        Entry { def, data, holds_alias }
-    }
-}
 
 impl Context {
     /// Whether any type or attribute asks for an alias.
     pub(crate) fn holds_alias(&self) -> bool {
         self.uniquer().holds_alias.load(Ordering::Relaxed)
     }
+
+    /// Whether any type or attribute has a `verify_uses`.
+    pub(crate) fn holds_symbol_user(&self) -> bool {
+        self.uniquer().holds_symbol_user.load(Ordering::Relaxed)
+    }
 }
 
 macro_rules! uniqued {
-    ($(#[$meta:meta])* $handle:ident, $kind:ident { $($more:tt)* }, $table:ident, $what:literal, $own_type:expr) => {
+    ($(#[$meta:meta])* $handle:ident, $kind:ident { $($more:tt)* }, $table:ident, $what:literal, $unimplemented:tt, $own_type:expr) => {
         handle! { $(#[$meta])* $handle }
 
         #[doc = concat!("A struct whose values are uniqued as a [`", stringify!($handle), "`].")]
+        #[diagnostic::on_unimplemented(message = $unimplemented)]
         pub trait $kind: Param {
             /// The definition.
             fn def() -> &'static DataDef;
@@ -80,6 +56,16 @@ macro_rules! uniqued {
             #[doc(hidden)]
             fn __check_text(&self, _cx: &Context) -> Result {
                 Ok(())
+            }
+
+            /// Whether it is a named type, which has a `#[field(body)]`.
+            #[doc(hidden)]
+            const __MAY_HAVE_BODY: bool = false;
+
+            /// The same without its body, if it has one.
+            #[doc(hidden)]
+            fn __without_body(&self) -> Option<Self> {
+                None
             }
 
             $($more)*
@@ -111,16 +97,38 @@ macro_rules! uniqued {
 
         impl $handle {
             /// Normalises, verifies and uniques `data`.
-            pub fn new<T: $kind>(cx: &Context, mut data: T) -> Result<$handle> {
+            ///
+            /// For a named type, `data` may give it its body, which it then keeps.
+            pub fn new<T: $kind>(cx: &Context, data: T) -> Result<$handle> {
+                $handle::checked(cx, data).map_err(|error| error.in_context(cx))
+            }
+
+            #[inline]
+            fn checked<T: $kind>(cx: &Context, mut data: T) -> Result<$handle> {
                 data.normalize(cx);
+                data.__check(cx)?;
                 data.verify(cx)?;
                 // The check makes what is nested anew, so checking that again would take exponential time.
-                if T::__MAY_MISREAD && $handle::find(cx, &data).is_err() {
+                if T::__MAY_MISREAD && !$handle::is_known(cx, &data) {
                     data.__check_text(cx)?;
                 }
-                let handle = $handle::intern(cx, data);
+                let handle = match data.__without_body() {
+                    None => $handle::intern(cx, data),
+                    Some(key) => {
+                        let handle = $handle::intern(cx, key);
+                        let is_same = handle.entry(cx).complete(&data);
+                        ensure!(is_same, "a named type keeps its first body, and this one is {handle} already");
+                        handle
+                    }
+                };
                 T::def().verify_traits(handle.into(), cx)?;
                 Ok(handle)
+            }
+
+            fn is_known<T: $kind>(cx: &Context, data: &T) -> bool {
+                let key = data.__without_body();
+                let Ok(index) = $handle::find(cx, key.as_ref().unwrap_or(data)) else { return false };
+                key.is_none() || cx.uniquer().$table.get(index).data().equals(data)
             }
 
             /// Uniques `data`, which is known to be normal and valid.
@@ -134,11 +142,11 @@ macro_rules! uniqued {
             #[inline]
             fn find<T: $kind>(cx: &Context, data: &T) -> Result<usize, u64> {
                 let hash = FxBuildHasher.hash_one((std::ptr::from_ref(T::def()), data));
-                cx.uniquer().$table.find(hash, &|entry| entry.any().downcast_ref() == Some(data)).ok_or(hash)
+                cx.uniquer().$table.find(hash, &|entry| (&*entry.key as &dyn Any).downcast_ref() == Some(data)).ok_or(hash)
             }
 
             fn insert(cx: &Context, hash: u64, def: &'static DataDef, data: Box<dyn Erased<$handle>>) -> usize {
-                cx.uniquer().$table.insert(hash, Entry::new(cx, def, data), |a, b| a.data.equals(b.any()))
+                cx.uniquer().$table.insert(hash, Entry::new(cx, def, data), |a, b| a.key.equals(&*b.key))
             }
 
             pub(in crate::ir) fn at_index(index: usize, owner: Owner) -> $handle {
@@ -155,7 +163,11 @@ macro_rules! uniqued {
             #[inline]
             pub fn get<T: $kind>(self, cx: &Context) -> Option<&T> {
                 let entry = self.entry(cx);
-                if std::ptr::eq(entry.def, T::def()) { entry.any().downcast_ref() } else { None }
+                if !std::ptr::eq(entry.def, T::def()) {
+                    return None;
+                }
+                let data: &dyn Any = if T::__MAY_HAVE_BODY { entry.data() } else { &*entry.key };
+                data.downcast_ref()
             }
 
             /// Whether this is a `T`.
@@ -180,10 +192,14 @@ macro_rules! uniqued {
                 self.def(cx).trait_table().get(T::def()).is_some()
             }
 
-            /// The parameters behind the interface `I`, if the definition lists it.
+            /// The parameters behind the interface `I`, if the definition lists it or has it attached.
             pub fn interface<I: DataInterface + ?Sized>(self, cx: &Context) -> Option<&I> {
-                let entry = self.entry(cx);
-                entry.def.trait_table().cast(entry.any())
+                self.entry(cx).interface()
+            }
+
+            /// Whether it is a named type that has its body.
+            pub(super) fn has_body(self, cx: &Context) -> bool {
+                self.entry(cx).completed().is_some()
             }
 
             /// How it is written, if it is one of the constants.
@@ -193,7 +209,7 @@ macro_rules! uniqued {
             }
 
             pub(super) fn alias(self, cx: &Context) -> Option<Cow<'static, str>> {
-                self.entry(cx).data.alias(cx)
+                self.entry(cx).key.alias(cx)
             }
 
             #[inline]
@@ -202,11 +218,11 @@ macro_rules! uniqued {
             }
 
             pub(super) fn visit_children(self, cx: &Context, visit: &mut dyn FnMut(Nested)) {
-                self.entry(cx).data.each_nested(visit);
+                self.entry(cx).data().each_nested(visit);
             }
 
             pub(super) fn rebuild(self, cx: &Context, map: &mut dyn FnMut(Nested) -> Nested) -> Result<$handle> {
-                self.entry(cx).data.rebuild(cx, map)
+                self.entry(cx).key.rebuild(cx, map)
             }
         }
 
@@ -220,7 +236,7 @@ macro_rules! uniqued {
 
 uniqued! {
     /// A uniqued type: equal types have equal handles. Their order means nothing, and may change from run to run.
-    Type, TypeKind {}, types, "type", |_| None
+    Type, TypeKind {}, types, "type", "`{Self}` is not declared with `#[type_def]`", |_| None
 }
 uniqued! {
     /// A uniqued attribute: equal attributes have equal handles. Their order means nothing, and may change from run
@@ -232,12 +248,12 @@ uniqued! {
             None
         }
     },
-    attributes, "attribute", AttrKind::ty
+    attributes, "attribute", "`{Self}` is not declared with `#[attr_def]`", AttrKind::ty
 }
 
 impl Attribute {
     /// The type of its value, if it has one: numbers, elements and strings (`none`) do.
     pub fn ty(self, cx: &Context) -> Option<Type> {
-        self.entry(cx).data.ty()
+        self.entry(cx).key.ty()
     }
 }

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod data;
+mod entry;
 mod name;
 mod nested;
 mod param;
@@ -21,11 +22,12 @@ use table::Table;
 pub(in crate::ir) struct Uniquer {
     pub(in crate::ir) owner: Owner,
     pub(in crate::ir) resources: Resources,
-    types: Table<data::Entry<Type>>,
-    attributes: Table<data::Entry<Attribute>>,
+    types: Table<entry::Entry<Type>>,
+    attributes: Table<entry::Entry<Attribute>>,
     names: Table<Text>,
     /// Whether any entry asks for an alias.
     holds_alias: AtomicBool,
+    holds_symbol_user: AtomicBool,
 }
 
 impl Uniquer {
@@ -38,6 +40,7 @@ impl Uniquer {
             attributes: Table::new(),
             names: Table::new(),
             holds_alias: AtomicBool::new(false),
+            holds_symbol_user: AtomicBool::new(false),
         }
     }
 }

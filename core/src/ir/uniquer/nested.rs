@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Attribute, Nested, Type};
 use crate::ir::{Context, Result};
-use crate::{bail, ensure};
+use crate::{bail, ensure, error};
 
 impl Nested {
     /// The types and attributes that it holds directly, in order.
@@ -68,12 +68,39 @@ impl Nested {
                 let same_sort = std::mem::discriminant(&old) == std::mem::discriminant(&new);
                 ensure!(same_sort, "a type can be replaced only by a type, and an attribute by an attribute");
                 done.insert(old, new);
+            } else if old.has_body(cx) {
+                old.ensure_body_stays(cx, replacement)?;
+                done.insert(old, old);
             } else {
                 pending.push((old, true));
                 pending.extend(old.children(cx).into_iter().rev().map(|child| (child, false)));
             }
         }
         Ok(done[&self])
+    }
+
+    fn has_body(self, cx: &Context) -> bool {
+        match self {
+            Nested::Type(ty) => ty.has_body(cx),
+            Nested::Attribute(attr) => attr.has_body(cx),
+        }
+    }
+
+    /// A named type can't be rebuilt with another body, and to skip it would leave a replacement half done.
+    fn ensure_body_stays(
+        self,
+        cx: &Context,
+        replacement: &mut dyn FnMut(Nested) -> Option<Nested>,
+    ) -> Result {
+        let mut changed =
+            self.walk(cx).skip(1).filter(|&inner| replacement(inner).is_some_and(|new| new != inner));
+        match (self, changed.next()) {
+            (Nested::Type(ty), Some(_)) => {
+                Err(error!("can't replace inside the named type {ty}; replace it with one of another name")
+                    .in_context(cx))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn with_children_from(self, cx: &Context, done: &FxHashMap<Nested, Nested>) -> Result<Nested> {
@@ -98,7 +125,8 @@ macro_rules! walks {
             }
 
             /// Offers itself and what is inside it to `replacement`, parents first. Where that gives
-            /// `None`, the children are offered. What changes is verified again.
+            /// `None`, the children are offered. What changes is verified again. A named type that has its
+            /// body can only be replaced as a whole.
             pub fn replace(
                 self,
                 cx: &Context,

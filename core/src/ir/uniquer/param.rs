@@ -4,7 +4,10 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::{Attribute, Name, NamedAttr, Text, Type};
-use crate::ir::{AffineExpr, AffineMap, BlobResource, Dim, Float, FloatFormat, Int, IntegerSet, Signedness};
+use crate::ir::{
+    AffineExpr, AffineMap, BlobResource, Context, Dim, Float, FloatFormat, Int, IntegerSet, Result,
+    Signedness,
+};
 
 /// A type or an attribute inside another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +30,12 @@ pub trait Param: Clone + Eq + Hash + Debug + Send + Sync + 'static {
 
     /// Replaces each type and attribute held directly, in the same order.
     fn map_nested(&mut self, _map: &mut dyn FnMut(Nested) -> Nested) {}
+
+    /// Checks the constraints of the typed parameters in it. The error follows a parameter's name.
+    #[doc(hidden)]
+    fn __check(&self, _cx: &Context) -> Result {
+        Ok(())
+    }
 }
 
 macro_rules! leaves {
@@ -61,6 +70,10 @@ macro_rules! containers {
 
             fn map_nested(&mut self, map: &mut dyn FnMut(Nested) -> Nested) {
                 self.iter_mut().for_each(|item| item.map_nested(map));
+            }
+
+            fn __check(&self, cx: &Context) -> Result {
+                self.iter().try_for_each(|item| item.__check(cx))
             }
         }
     )*};

@@ -3,10 +3,13 @@
 mod enums;
 mod params;
 mod read_back;
+mod recursion;
+mod typed;
 
 pub use enums::EnumKind;
 pub use params::ParamSyntax;
 pub use read_back::check_reads_back;
+pub use recursion::print_with_body;
 
 use super::Parser;
 use super::lexer::TokenKind;

@@ -12,8 +12,8 @@ use crate::text::{Parser, Printer};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be parsed and printed as a parameter",
     label = "the format has no syntax for this type",
-    note = "use an integer, `bool`, a string, `Type`, `Attribute`, an `#[enum_def]` or a `#[param_def]`, or an \
-            `Option` or `Vec` of one; or implement `odessa::Param` and `odessa::text::ParamSyntax`"
+    note = "use an integer, `bool`, a string, `Type`, `Attribute`, an `#[enum_def]` or a `#[param_def]`; `Attr<..>` \
+            or `TypeOf<..>` for another definition; or an `Option` or `Vec` of one; or implement `odessa::Param` and `odessa::text::ParamSyntax`"
 )]
 pub trait ParamSyntax: Param {
     /// How its text starts and ends.
@@ -48,6 +48,12 @@ pub trait ParamSyntax: Param {
     #[doc(hidden)]
     fn print_enclosed(&self, p: &mut Printer<'_>) {
         self.print(p);
+    }
+
+    /// Writes the value for `qualified(..)`, with any prefix that it would leave out.
+    #[doc(hidden)]
+    fn __print_qualified(&self, p: &mut Printer<'_>, is_enclosed: bool) {
+        if is_enclosed { self.print_enclosed(p) } else { self.print(p) }
     }
 }
 
@@ -157,6 +163,10 @@ impl<T: ParamSyntax> ParamSyntax for Option<T> {
     fn print(&self, p: &mut Printer<'_>) {
         self.iter().for_each(|value| value.print_enclosed(p));
     }
+
+    fn __print_qualified(&self, p: &mut Printer<'_>, _: bool) {
+        self.iter().for_each(|value| value.__print_qualified(p, true));
+    }
 }
 
 /// The items are written with commas between them, and nothing for an empty list.
@@ -204,5 +214,11 @@ impl<T: ParamSyntax> ParamSyntax for Vec<T> {
         p.write("[");
         self.print(p);
         p.write("]");
+    }
+
+    fn __print_qualified(&self, p: &mut Printer<'_>, is_enclosed: bool) {
+        p.write(if is_enclosed { "[" } else { "" });
+        p.list(self, |p, item| item.__print_qualified(p, true));
+        p.write(if is_enclosed { "]" } else { "" });
     }
 }

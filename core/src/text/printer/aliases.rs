@@ -108,6 +108,10 @@ impl Printer<'_> {
     /// Writes the alias of `value`, or in the dry run notes it. If neither, it is yet to be spelled out.
     #[inline]
     pub(super) fn alias(&mut self, value: Nested, elide: Elide) -> bool {
+        if !self.open_bodies.is_empty() {
+            // The dry run has nothing to find there.
+            return self.is_collecting();
+        }
         if self.is_collecting() {
             if value.holds_alias(self.cx) {
                 self.collect(value, elide);

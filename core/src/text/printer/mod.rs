@@ -18,7 +18,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{PrintOptions, lexer};
-use crate::ir::{Attribute, BlobResource, Context, Float, Int, Nested};
+use crate::ir::{Attribute, BlobResource, Context, Float, Int, Nested, Type};
 use crate::support::stack::deeper;
 use aliases::{Aliases, Collector};
 
@@ -39,6 +39,9 @@ pub struct Printer<'a> {
     /// There during the dry run.
     collector: Option<Box<Collector>>,
     aliases: Aliases,
+    /// The named types whose bodies are being written. What is in one is spelled out each time: its text depends on
+    /// which of them are open, and the definition of an alias can't use that alias.
+    pub(crate) open_bodies: FxHashSet<Type>,
     /// For each type and compound attribute that has been spelled out, its place in `cached_text`.
     cache: FxHashMap<Nested, Range<usize>>,
     cached_text: Vec<u8>,
@@ -62,6 +65,7 @@ impl<'a> Printer<'a> {
             depth: 0,
             collector: None,
             aliases: Aliases::default(),
+            open_bodies: FxHashSet::default(),
             cache: FxHashMap::default(),
             cached_text: Vec::new(),
             ordered_uses: 0,
@@ -206,6 +210,9 @@ impl<'a> Printer<'a> {
     /// Writes what `print` wrote for `value` the first time. Types recur so often that this saves 5 to 7 % in all.
     #[inline]
     fn cached(&mut self, value: Nested, print: impl FnOnce(&mut Self)) {
+        if !self.open_bodies.is_empty() {
+            return self.nested(print);
+        }
         if let Some(text) = self.cache.get(&value) {
             return self.out.extend_from_slice(&self.cached_text[text.clone()]);
         }

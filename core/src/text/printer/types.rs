@@ -95,7 +95,7 @@ impl Printer<'_> {
             self.function_type(inputs, results);
         } else if let Some(vector) = ty.get(cx) {
             self.vector(vector);
-        } else if let Some(element) = ty.element_type(cx) {
+        } else if let Some(element) = ty.element_type(cx).filter(|_| ty.is_tensor(cx) || ty.is_memref(cx)) {
             self.tensor_or_memref(ty, element);
         } else if let Some(&ComplexType { element }) = ty.get(cx) {
             self.enclosed_types("complex<", &[element], ">");

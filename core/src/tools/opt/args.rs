@@ -73,6 +73,7 @@ impl Options {
                 _ => files.push(arg),
             }
         }
+        options.parse.keep_names = options.print.keep_names;
         if let [first, second, ..] = &files[..] {
             return Err(UsageError::Other(format!(
                 "expected one input, found '{}' and '{}'; an output file goes after `-o`",

@@ -193,6 +193,11 @@ pub(super) const YIELDING_FLAGS: &[Flag] = &[
         }),
     },
     Flag {
+        name: "keep-names",
+        help: "Print values and blocks with the names that they were read with",
+        action: Action::Switch(|options| &mut options.print.keep_names),
+    },
+    Flag {
         name: "mlir-use-nameloc-as-prefix",
         help: "Name values after their named locations",
         action: Action::Switch(|options| &mut options.print.names_from_locations),

@@ -7,7 +7,9 @@ mod fields;
 mod formats;
 mod hygiene;
 mod interfaces;
+mod rust_values;
 mod trait_rules;
+mod typed_data;
 
 use odessa::prelude::*;
 

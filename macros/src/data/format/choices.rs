@@ -7,7 +7,7 @@ use syn::Type;
 use super::{Item, ItemKind};
 use crate::data::model::Data;
 use crate::format::Place;
-use crate::format::ambiguity::{self, Finding, Follower, Node, Part, Reach, Start};
+use crate::format::ambiguity::{self, Finding, Follower, Follows, Node, Part, Reach, Start};
 use crate::syntax::{split_type, unwrap_type};
 
 /// How much is asked of the parameters' types.
@@ -52,18 +52,21 @@ impl<'a> Analysis<'a> {
         quote!(#has_unbalanced_brackets || #is_ambiguous #(|| #spelled.may_misread)*)
     }
 
-    /// A constant expression: whether the parser may read on past the end, if there are no brackets around it.
-    pub fn is_open_ended(&self) -> TokenStream {
-        ambiguity::any_possible(&ambiguity::find(&self.data.rt, &self.nodes, Follower::unknown()))
+    /// An expression for the `Tokens` that the parser may read past the end, if there are no brackets around it.
+    pub fn continues(&self) -> TokenStream {
+        let rt = &self.data.rt;
+        let mut past_the_end = ambiguity::find(rt, &self.nodes, Follower::unknown());
+        past_the_end.retain(|finding| finding.follows == Follows::UnknownText);
+        let is_open_ended = ambiguity::any_possible(&past_the_end);
+        quote!(if #is_open_ended { #rt::Tokens::UNKNOWN } else { #rt::Tokens::NONE })
     }
 
-    /// An expression for the `Edges` of the whole.
-    pub fn edges(&self) -> TokenStream {
+    /// An expression for the `Tokens` that the whole starts with.
+    pub fn starts(&self) -> TokenStream {
         let rt = &self.data.rt;
-        let (starts, may_be_empty) = ambiguity::first_tokens(&self.nodes);
         let mut literals = Vec::new();
         let mut sets = Vec::new();
-        for start in starts {
+        for start in ambiguity::first_tokens(&self.nodes).0 {
             match start {
                 Start::Literal(text) => literals.push(text),
                 other => sets.push(other.tokens(rt)),
@@ -72,15 +75,18 @@ impl<'a> Analysis<'a> {
         // A union of two lists of literals is not exact.
         let inexact =
             (sets.len() + usize::from(!literals.is_empty()) > 1).then(|| quote!(.or(#rt::Tokens::UNKNOWN)));
-        let is_open_ended = self.is_open_ended();
+        quote!(#rt::Tokens::of(&[#(#literals),*]) #(.or(#sets))* #inexact)
+    }
+
+    /// An expression for the `Edges` of the whole.
+    pub fn edges(&self) -> TokenStream {
+        let rt = &self.data.rt;
+        let starts = self.starts();
+        let continues = self.continues();
+        let (_, may_be_empty) = ambiguity::first_tokens(&self.nodes);
         let may_misread = self.may_misread();
         quote! {
-            #rt::Edges {
-                starts: #rt::Tokens::of(&[#(#literals),*]) #(.or(#sets))* #inexact,
-                continues: if #is_open_ended { #rt::Tokens::UNKNOWN } else { #rt::Tokens::NONE },
-                may_be_empty: #may_be_empty,
-                may_misread: #may_misread,
-            }
+            #rt::Edges { starts: #starts, continues: #continues, may_be_empty: #may_be_empty, may_misread: #may_misread }
         }
     }
 
@@ -118,7 +124,10 @@ impl<'a> Analysis<'a> {
     fn param(&mut self, index: usize, place: Place, is_enclosed: bool) -> Part {
         let rt = &self.data.rt;
         let param = &self.data.params[index];
-        let edges = if self.knowledge == Knowledge::All || is_builtin(&param.ty) {
+        let edges = if self.knowledge == Knowledge::All
+            || param.field.is_none()
+            || (is_builtin(&param.ty) && param.constraint.is_none())
+        {
             let table = Data::table_name(index);
             let member = if is_enclosed { quote!(enclosed_edges) } else { quote!(edges) };
             quote!(#table.#member)

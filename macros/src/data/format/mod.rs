@@ -47,6 +47,8 @@ pub struct Format {
     items: Vec<Item>,
     /// For each parameter, whether the format itself spells it, rather than a custom directive.
     pub spells: Vec<bool>,
+    /// For each parameter, whether it keeps the prefix that its constraint makes needless.
+    is_qualified: Vec<bool>,
     source: Source,
 }
 

@@ -13,8 +13,13 @@ impl Format {
     pub fn printer(&self, data: &Data) -> TokenStream {
         // A type's or an attribute's name comes before; a struct of parameters starts afresh.
         let is_named = data.kind != Kind::Param;
-        let mut emitter =
-            Emitter { data, wants_space: is_named, after_punctuation: !is_named, after_value: false };
+        let mut emitter = Emitter {
+            data,
+            is_qualified: &self.is_qualified,
+            wants_space: is_named,
+            after_punctuation: !is_named,
+            after_value: false,
+        };
         let body = emitter.sequence(&self.items);
         quote!(let __start = __p.__position(); #body)
     }
@@ -22,6 +27,7 @@ impl Format {
 
 struct Emitter<'a> {
     data: &'a Data,
+    is_qualified: &'a [bool],
     wants_space: bool,
     after_punctuation: bool,
     /// Whether a parameter may have been printed.
@@ -31,6 +37,17 @@ struct Emitter<'a> {
 impl Emitter<'_> {
     fn value(&self, index: usize) -> TokenStream {
         self.data.params[index].of(&quote!(__this))
+    }
+
+    /// Writes a parameter. A list has brackets if it `is_enclosed`.
+    fn print(&self, index: usize, is_enclosed: bool) -> TokenStream {
+        let table = Data::table_name(index);
+        let value = self.value(index);
+        match (self.is_qualified[index], is_enclosed) {
+            (true, _) => quote!((#table.print_qualified)(&#value, __p, #is_enclosed);),
+            (false, true) => quote!((#table.print_enclosed)(&#value, __p);),
+            (false, false) => quote!((#table.print)(&#value, __p);),
+        }
     }
 
     fn is_present(&self, index: usize) -> TokenStream {
@@ -50,7 +67,8 @@ impl Emitter<'_> {
         match &item.kind {
             ItemKind::Literal(text) => self.literal(text),
             ItemKind::Whitespace(whitespace) => {
-                (self.wants_space, self.after_punctuation) = (false, true);
+                self.wants_space = false;
+                self.after_punctuation = true;
                 match whitespace {
                     Whitespace::NoSpace => TokenStream::new(),
                     Whitespace::Space => quote!(__p.write(" ");),
@@ -59,9 +77,9 @@ impl Emitter<'_> {
             }
             ItemKind::Param(index) => {
                 let space = self.space_before_value();
-                let table = Data::table_name(*index);
                 let value = self.value(*index);
-                let print = quote!(#space (#table.print)(&#value, __p););
+                let print = self.print(*index, false);
+                let print = quote!(#space #print);
                 match &self.data.params[*index] {
                     param if param.is_list() => quote!(if !#value.is_empty() { #print }),
                     param if param.may_be_empty() => quote!(if #value.is_some() { #print }),
@@ -119,12 +137,10 @@ impl Emitter<'_> {
     fn params(&mut self, indices: &[usize]) -> TokenStream {
         let space = self.space_before_value();
         let prints = indices.iter().enumerate().map(|(position, &index)| {
-            let table = Data::table_name(index);
-            let value = self.value(index);
             let is_needed = self.any_present(&indices[position..]);
             let separator = if position == 0 { space.clone() } else { Some(quote!(__p.write(", ");)) };
-            let print = if position + 1 == indices.len() { quote!(print) } else { quote!(print_enclosed) };
-            quote!(if #is_needed { #separator (#table.#print)(&#value, __p); })
+            let print = self.print(index, position + 1 < indices.len());
+            quote!(if #is_needed { #separator #print })
         });
         prints.collect()
     }
@@ -132,15 +148,14 @@ impl Emitter<'_> {
     fn pairs(&mut self, indices: &[usize]) -> TokenStream {
         let first = if self.space_before_value().is_some() { " " } else { "" };
         let prints = indices.iter().map(|&index| {
-            let table = Data::table_name(index);
-            let value = self.value(index);
+            let print = self.print(index, true);
             let is_present = self.is_present(index);
             let key = format!("{} = ", self.data.params[index].name);
             quote! {
                 if #is_present {
                     __p.write(::core::mem::replace(&mut __separator, ", "));
                     __p.write(#key);
-                    (#table.print_enclosed)(&#value, __p);
+                    #print
                 }
             }
         });

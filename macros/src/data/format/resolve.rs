@@ -12,6 +12,7 @@ pub fn resolve(data: &Data, source: &Source, elements: &[Element]) -> (Option<Fo
         source,
         is_bound: vec![false; count],
         spells: vec![false; count],
+        is_qualified: vec![false; count],
         mistakes: Vec::new(),
     };
     let items = resolver.sequence(elements);
@@ -19,7 +20,15 @@ pub fn resolve(data: &Data, source: &Source, elements: &[Element]) -> (Option<Fo
         resolver.check_coverage();
         resolver.check_sequence(items);
     }
-    (items.map(|items| Format { items, spells: resolver.spells, source: source.clone() }), resolver.mistakes)
+    (
+        items.map(|items| Format {
+            items,
+            spells: resolver.spells,
+            is_qualified: resolver.is_qualified,
+            source: source.clone(),
+        }),
+        resolver.mistakes,
+    )
 }
 
 struct Resolver<'a> {
@@ -27,6 +36,7 @@ struct Resolver<'a> {
     source: &'a Source,
     is_bound: Vec<bool>,
     spells: Vec<bool>,
+    is_qualified: Vec<bool>,
     mistakes: Vec<Mistake>,
 }
 
@@ -41,7 +51,9 @@ impl Resolver<'_> {
         let name = match &element.kind {
             Kind::Variable(name) => name,
             Kind::Directive(Directive::Qualified, inner) => {
-                return self.variable(inner.first()?, "qualified");
+                let index = self.variable(inner.first()?, "qualified")?;
+                self.is_qualified[index] = true;
+                return Some(index);
             }
             _ => {
                 return self
@@ -55,7 +67,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn bind(&mut self, indices: &[usize], is_spelt: bool, place: Place) {
+    fn bind(&mut self, indices: &[usize], is_spelled: bool, place: Place) {
         let params = &self.data.params;
         if let Some(name) =
             indices.iter().find(|&&index| self.is_bound[index]).map(|&index| params[index].rust_name())
@@ -67,13 +79,14 @@ impl Resolver<'_> {
             );
         }
         for &index in indices {
-            (self.is_bound[index], self.spells[index]) = (true, is_spelt);
+            self.is_bound[index] = true;
+            self.spells[index] = is_spelled;
         }
     }
 
-    fn bind_variable(&mut self, element: &Element, directive: &str, is_spelt: bool) -> Option<usize> {
+    fn bind_variable(&mut self, element: &Element, directive: &str, is_spelled: bool) -> Option<usize> {
         let index = self.variable(element, directive)?;
-        self.bind(&[index], is_spelt, element.place);
+        self.bind(&[index], is_spelled, element.place);
         Some(index)
     }
 

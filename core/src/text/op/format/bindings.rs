@@ -122,7 +122,7 @@ impl Bindings {
         }
     }
 
-    pub fn set_attr<C: AttrConstraint>(
+    pub fn set_attr<C: AttrConstraint + ?Sized>(
         &mut self,
         cx: &Context,
         field: usize,
@@ -159,7 +159,11 @@ impl Bindings {
     ///
     /// # Errors
     /// If what was parsed breaks the constraint.
-    pub fn attr<'c, C: AttrConstraint>(&self, cx: &'c Context, field: usize) -> Result<Option<C::Value<'c>>> {
+    pub fn attr<'c, C: AttrConstraint + ?Sized>(
+        &self,
+        cx: &'c Context,
+        field: usize,
+    ) -> Result<Option<C::Value<'c>>> {
         let Some(def) = self.state.def() else { return Ok(None) };
         let attr = def.info().admit(cx, field, self.state.attr_slot(field))?;
         Ok(attr.or_else(|| cx.default_of(def.info(), field)).and_then(|attr| C::read(cx, attr)))

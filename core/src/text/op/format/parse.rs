@@ -9,6 +9,7 @@ use crate::ir::{Arity, AttrSyntax, Attribute, Block, FunctionType, Op, OpDef, Re
 use crate::message;
 use crate::text::OpParser;
 use crate::text::lexer::TokenKind;
+use crate::text::props::PropSyntax;
 use crate::traits::SingleBlock;
 
 thread_local! {
@@ -205,6 +206,8 @@ impl Parsing<'_, '_> {
             AttrSyntax::List(element) => p.dense_list(element(cx))?,
             AttrSyntax::Keyword(def, ty) => Attribute::int(cx, ty(cx), p.enum_value(def())?.cast_signed()),
             AttrSyntax::Stripped(def) => p.stripped_attribute(def())?,
+            AttrSyntax::Own(_) if let Some(own) = PropSyntax::of(syntax) => (own.parse)(p)?,
+            AttrSyntax::Own(_) => p.attribute()?,
         };
         self.bound.state.attr_slots()[field] = Some(attr);
         Ok(())
@@ -225,9 +228,10 @@ impl Parsing<'_, '_> {
             AttrSyntax::SymbolName | AttrSyntax::List(_) | AttrSyntax::Stripped(_) => {
                 return if may_start { self.attr(field, syntax).map(|()| true) } else { Ok(false) };
             }
+            AttrSyntax::Own(_) if let Some(own) = PropSyntax::of(syntax) => (own.parse_optional)(self.p)?,
             // An alias may stand for any kind.
             _ if !may_start && !self.p.at(TokenKind::Hash) => None,
-            AttrSyntax::Full => self.p.optional_attribute()?,
+            AttrSyntax::Full | AttrSyntax::Own(_) => self.p.optional_attribute()?,
             AttrSyntax::Closed => self.p.optional_attribute_of_type(Type::NONE)?,
             AttrSyntax::OfType(ty) => self.p.optional_attribute_of_type(ty(cx))?,
         };

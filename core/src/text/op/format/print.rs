@@ -9,6 +9,7 @@ use crate::ir::{
     Arity, AttrSyntax, Attribute, FieldRef, Inherent, Ir, NamedAttr, Op, OpDef, Region, Value, ValueField,
 };
 use crate::text::op::properties::Property;
+use crate::text::props::PropSyntax;
 use crate::text::{OpPrinter, RegionStyle};
 use crate::traits::SingleBlock;
 
@@ -183,6 +184,7 @@ impl Printing<'_> {
                 p.enum_value(def(), bits)
             }
             AttrSyntax::Stripped(_) => p.stripped_attribute(attr),
+            AttrSyntax::Own(_) if let Some(own) = PropSyntax::of(syntax) => (own.print)(attr, p),
             _ => p.attribute(attr),
         }
     }

@@ -8,6 +8,7 @@ use super::print::Printing;
 use super::{Bindings, Element, Format, Typed};
 use crate::ir::registry::Registry;
 use crate::ir::{AttrSyntax, Attribute, Builtin, DataDef, Dialect, FieldRef, Op, OpDef, Type};
+use crate::text::props::PropSyntax;
 use crate::text::{DataSyntax, OpParser, OpPrinter};
 
 /// Whether some op of `def` may not read back. Beside what the macro has found, there is what only the registry shows.
@@ -37,7 +38,9 @@ fn is_open_ended(element: Element, leaves: &[Element], def: &OpDef) -> bool {
                 is_open::<Attribute>(kind()) || (has_literal(":") && edges.is_some_and(|it| it.may_be_empty))
             }
             AttrSyntax::Keyword(cases, _) => cases().separator.is_some_and(|it| has_literal(it.trim())),
-            _ => false,
+            syntax => PropSyntax::of(syntax).is_some_and(|it| {
+                it.edges.may_misread || it.edges.may_be_empty || !it.edges.continues.is_empty()
+            }),
         },
         _ => false,
     }
@@ -184,7 +187,11 @@ impl Printing<'_> {
             let parsed =
                 bound.state.attr_slot(index).or_else(|| in_dictionary(field.name).map(|attr| attr.value));
             let default = ir.default_of(self.def.info(), index);
-            parsed.is_some_and(|parsed| Some(parsed) != default) == self.differs_from_default(index)
+            // A property's own syntax may change its value. Another attribute need not come back as the same handle.
+            let is_same = !matches!(field.constraint.syntax, AttrSyntax::Own(_))
+                || parsed.or(default) == self.value_of(index);
+            is_same
+                && parsed.is_some_and(|parsed| Some(parsed) != default) == self.differs_from_default(index)
         });
         let is_kept = |name| p.written_attrs().iter().any(|attr| attr.name == name);
         keeps_inherent && self.op.discardable_attrs(ir).iter().all(|attr| is_kept(attr.name))

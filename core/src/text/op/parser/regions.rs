@@ -126,6 +126,10 @@ impl OpParser<'_> {
             return Err(self.redefinition("block", position, first));
         }
         block.move_to_end(self.ir, region);
+        if self.options.keep_names {
+            let written = &self.spelling_at(position)[1..];
+            block.set_given_name(self.ir, written);
+        }
         if self.peek("(") {
             self.delimited("(", ")", |p| {
                 let argument = p.typed_argument(false)?;

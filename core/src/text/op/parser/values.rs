@@ -176,6 +176,10 @@ impl<'a> OpParser<'a> {
         if found.first != group.first {
             return Err(self.redefinition("value", name.position(), key.position));
         }
+        if self.options.keep_names {
+            let written = self.operand_name(name);
+            group.first.set_given_name(self.ir, written);
+        }
         if self.pending.is_empty() { Ok(()) } else { self.resolve_forward_uses(name, group) }
     }
 

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod file;
+mod given_names;
 mod lines;
 mod namer;
 mod numbering;
@@ -145,12 +146,11 @@ impl<'a> OpPrinter<'a> {
 
     /// Writes the name of a block.
     pub fn successor(&mut self, block: Block) {
-        self.block_name(self.numbering.block(block));
-    }
-
-    #[inline]
-    fn block_name(&mut self, number: Option<u32>) {
-        match number {
+        if let Some(name) = self.numbering.block_name(block) {
+            self.write("^");
+            return self.printer.out.extend_from_slice(name);
+        }
+        match self.numbering.block(block) {
             Some(number) => {
                 self.write("^bb");
                 self.unsigned(number.into());

@@ -9,21 +9,23 @@ use std::io::Write;
 use std::ops::Range;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::numbering::{Numbering, Spelling};
-use crate::ir::{Analyses, Context, Ir, Location, LocationKind, Name, Op, Region, Value};
+use super::given_names::{self, Reserved};
+use super::numbering::{Numbering, Spelling, push_valid_name};
+use crate::ir::{Analyses, Block, Context, Ir, Location, LocationKind, Name, Op, Region, Value};
 use crate::text::PrintOptions;
 use crate::text::op::hooks::NameHints;
 
-/// Takes the names that an op suggests for its results and for the arguments of its blocks.
+/// Takes the names that an op suggests for its results, its blocks and their arguments.
 ///
 /// A result without a name is counted to the named one before it, as in `%sizes:2`.
 #[derive(Default)]
 pub struct Names {
     text: Vec<u8>,
     hints: Vec<(Value, Range<usize>)>,
+    block_hints: FxHashMap<Block, Range<usize>>,
     analyses: Analyses,
 }
 
@@ -39,6 +41,13 @@ impl Names {
         // Writing to a `Vec` can't fail.
         let _ = write!(self.text, "{name}");
         self.hints.push((value, start..self.text.len()));
+    }
+
+    /// The same for a block in one of the op's own regions.
+    pub fn set_block(&mut self, block: Block, name: impl std::fmt::Display) {
+        let start = self.text.len();
+        let _ = write!(self.text, "{name}");
+        self.block_hints.insert(block, start..self.text.len());
     }
 }
 
@@ -60,12 +69,16 @@ struct PendingRegion {
 
 /// Numbers `root` and all within it. The generic form takes no hints and repeats no number.
 pub(super) fn number(root: Op, ir: &Ir, generic: bool, options: &PrintOptions) -> Numbering {
+    let mut numbering = Numbering::new(root, ir);
+    let reserved =
+        if options.keep_names { given_names::spell(root, ir, &mut numbering) } else { Reserved::default() };
     let mut namer = Namer {
         ir,
         generic,
         options,
-        numbering: Numbering::new(root, ir),
-        next: Counters::default(),
+        numbering,
+        next: Counters { value: reserved.first_number, ..Counters::default() },
+        reserved,
         hints: Names::default(),
         taken: HashTable::new(),
         in_scope: Vec::new(),
@@ -92,6 +105,7 @@ struct Namer<'a> {
     options: &'a PrintOptions,
     numbering: Numbering,
     next: Counters,
+    reserved: Reserved,
     /// What the op that was asked last suggests.
     hints: Names,
     /// The names of the enclosing regions, as a set and as a stack of their indices.
@@ -103,9 +117,16 @@ impl Namer<'_> {
     /// Names what `region` itself defines, and adds the regions of its ops to `nested`.
     fn region(&mut self, region: Region, nested: &mut Vec<Region>) {
         let ir = self.ir;
-        if let Some(parent) = region.parent(ir).filter(|&parent| self.ask_hints(parent)) {
+        let parent = region.parent(ir).filter(|&parent| self.ask_hints(parent));
+        if self.options.keep_names || parent.is_some() {
+            self.block_names(region, parent.is_some());
+        }
+        if let Some(parent) = parent {
             for (value, hint) in std::mem::take(&mut self.hints.hints) {
-                if value.defining_op(ir) != Some(parent) && value.region(ir) == Some(region) {
+                if value.defining_op(ir) != Some(parent)
+                    && value.region(ir) == Some(region)
+                    && !self.is_given(value)
+                {
                     let spelling = self.located_name(value).unwrap_or_else(|| self.hinted(hint));
                     self.numbering.set(value, spelling);
                 }
@@ -114,7 +135,7 @@ impl Namer<'_> {
         for (number, block) in (0..).zip(region.blocks(ir)) {
             self.numbering.set_block(block, number);
             for &argument in block.arguments(ir) {
-                if !matches!(self.numbering.value(argument), Spelling::Unknown) {
+                if self.numbering.has(argument) {
                     continue;
                 }
                 let is_in_entry = number == 0;
@@ -136,10 +157,53 @@ impl Namer<'_> {
         }
     }
 
+    /// Gives the blocks of `region` their given names, or if it `has_hints` those.
+    fn block_names(&mut self, region: Region, has_hints: bool) {
+        let ir = self.ir;
+        let wanted = |block: Block| {
+            let given = block.given_name(ir).filter(|_| self.options.keep_names).map(given_names::valid);
+            let hint = self.hints.block_hints.get(&block).filter(|hint| has_hints && !hint.is_empty());
+            given.or_else(|| {
+                let mut name = Vec::new();
+                push_valid_name(&mut name, &self.hints.text[hint?.clone()]);
+                Some(name)
+            })
+        };
+        let named: Vec<_> = region.blocks(ir).filter_map(|block| Some((block, wanted(block)?))).collect();
+        if named.is_empty() {
+            return;
+        }
+        // The others come last, so that they yield a name such as `bb1`.
+        let numbered = region.blocks(ir).enumerate().filter(|&(_, block)| wanted(block).is_none());
+        let numbered: Vec<_> =
+            numbered.map(|(number, block)| (block, format!("bb{number}").into_bytes())).collect();
+        let reserved: FxHashSet<Vec<u8>> = named.iter().map(|(_, name)| name.clone()).collect();
+        let mut taken = FxHashSet::default();
+        let mut suffix = 0;
+        for (block, stem) in named.into_iter().chain(numbered) {
+            let mut name = stem.clone();
+            while taken.contains(&name) || (name != stem && reserved.contains(&name)) {
+                suffix += 1;
+                name.clear();
+                push_valid_name(&mut name, &[&stem[..], format!("_{suffix}").as_bytes()].concat());
+            }
+            self.numbering.set_block_name(block, &name);
+            taken.insert(name);
+        }
+    }
+
+    #[inline]
+    fn is_given(&self, value: Value) -> bool {
+        self.options.keep_names && self.numbering.has(value)
+    }
+
     #[inline]
     fn op(&mut self, op: Op, nested: &mut Vec<Region>) {
         nested.extend_from_slice(op.regions(self.ir));
-        let results = op.results(self.ir);
+        let mut results = op.results(self.ir);
+        if self.options.keep_names {
+            results = &results[..results.iter().take_while(|&&result| !self.numbering.has(result)).count()];
+        }
         let Some(&first) = results.first() else { return };
         if self.ask_hints(op) {
             return self.hinted_results(results);
@@ -176,6 +240,7 @@ impl Namer<'_> {
         let Some(def) = op.def(self.ir).filter(|_| !self.generic) else { return false };
         self.hints.hints.clear();
         self.hints.text.clear();
+        self.hints.block_hints.clear();
         if let Some(hints) = def.hook::<NameHints>() {
             hints.0(op, self.ir, &mut self.hints);
         }
@@ -186,7 +251,7 @@ impl Namer<'_> {
                 self.hints.set(first, hint);
             }
         }
-        !self.hints.hints.is_empty()
+        !self.hints.hints.is_empty() || !self.hints.block_hints.is_empty()
     }
 
     /// The name that the location of `value` gives it, if names are taken from locations.
@@ -217,19 +282,11 @@ impl Namer<'_> {
     /// Mends a hint into a valid name as MLIR does, and claims it. An empty one gives a number.
     fn hinted(&mut self, hint: Range<usize>) -> Spelling {
         let hint = &self.hints.text[hint];
-        let Some(first) = hint.first() else { return self.next_number() };
-        let text = &mut self.numbering.text;
-        let start = text.len();
-        if first.is_ascii_digit() {
-            text.push(b'_');
+        if hint.is_empty() {
+            return self.next_number();
         }
-        for &byte in hint {
-            match byte {
-                b'$' | b'.' | b'_' | b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => text.push(byte),
-                b' ' => text.push(b'_'),
-                _ => text.extend_from_slice(format!("{byte:X}").as_bytes()),
-            }
-        }
+        let start = self.numbering.text.len();
+        push_valid_name(&mut self.numbering.text, hint);
         self.claim(start)
     }
 
@@ -251,6 +308,7 @@ impl Namer<'_> {
 
     fn is_taken(&self, name: &[u8]) -> bool {
         self.taken.find(FxBuildHasher.hash_one(name), |&index| self.numbering.name(index) == name).is_some()
+            || self.reserved.names.contains(name)
     }
 
     fn leave_scopes(&mut self, outer_names: usize) {

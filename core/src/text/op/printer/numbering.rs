@@ -32,6 +32,8 @@ pub(super) struct Member {
 pub(super) struct Numbering {
     values: Table<Spelling>,
     blocks: Table<Option<u32>>,
+    /// For the blocks that are not just `^bb` and their number, an index into the names.
+    block_names: FxHashMap<Block, u32>,
     /// The ops without results, if comments have to name them.
     ops: FxHashMap<Op, Spelling>,
     members: Vec<Member>,
@@ -48,6 +50,7 @@ impl Numbering {
         Numbering {
             values: Table::new(if is_small_part { 0 } else { ir.value_count() }),
             blocks: Table::new(if is_small_part { 0 } else { ir.block_count() }),
+            block_names: FxHashMap::default(),
             ops: FxHashMap::default(),
             members: Vec::new(),
             text: Vec::new(),
@@ -58,6 +61,11 @@ impl Numbering {
     #[inline]
     pub(super) fn value(&self, value: Value) -> Spelling {
         self.values.get(value.index())
+    }
+
+    #[inline]
+    pub(super) fn has(&self, value: Value) -> bool {
+        !matches!(self.value(value), Spelling::Unknown)
     }
 
     pub(super) fn member(&self, index: u32) -> Member {
@@ -75,6 +83,21 @@ impl Numbering {
 
     pub(super) fn block(&self, block: Block) -> Option<u32> {
         self.blocks.get(block.index())
+    }
+
+    #[inline]
+    pub(super) fn block_name(&self, block: Block) -> Option<&[u8]> {
+        self.block_names.get(&block).map(|&index| self.name(index))
+    }
+
+    pub(super) fn set_block_name(&mut self, block: Block, name: &[u8]) {
+        let index = self.add_name(name);
+        self.block_names.insert(block, index);
+    }
+
+    pub(super) fn add_name(&mut self, name: &[u8]) -> u32 {
+        self.text.extend_from_slice(name);
+        self.end_name()
     }
 
     #[inline]
@@ -106,6 +129,20 @@ impl Numbering {
     pub(super) fn end_name(&mut self) -> u32 {
         self.ends.push(self.text.len());
         self.ends.len() as u32 - 1
+    }
+}
+
+/// Appends `wanted` to `text`, with what no name may have spelled out as MLIR does.
+pub(super) fn push_valid_name(text: &mut Vec<u8>, wanted: &[u8]) {
+    if wanted.first().is_none_or(u8::is_ascii_digit) {
+        text.push(b'_');
+    }
+    for &byte in wanted {
+        match byte {
+            b'$' | b'.' | b'_' | b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => text.push(byte),
+            b' ' => text.push(b'_'),
+            _ => text.extend_from_slice(format!("{byte:X}").as_bytes()),
+        }
     }
 }
 

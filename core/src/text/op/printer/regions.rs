@@ -74,7 +74,7 @@ impl OpPrinter<'_> {
     fn blocks(&mut self, region: Region, style: RegionStyle) {
         let ir = self.ir;
         let Some(entry) = region.entry(ir) else { return };
-        if style.entry_arguments && !entry.arguments(ir).is_empty()
+        if style.entry_arguments && (!entry.arguments(ir).is_empty() || self.has_given_name(entry))
             || style.empty_entry_label && entry.first_op(ir).is_none()
         {
             self.block_label(entry);
@@ -83,6 +83,10 @@ impl OpPrinter<'_> {
             self.argument_users(entry);
         }
         self.lines(entry, entry.last_op(ir).filter(|&last| !style.terminator && self.is_implied(last)));
+    }
+
+    fn has_given_name(&self, block: Block) -> bool {
+        self.options.keep_names && block.given_name(self.ir).is_some()
     }
 
     /// Whether the parser would make exactly `last` if it were left out.
@@ -110,11 +114,10 @@ impl OpPrinter<'_> {
             self.write(")");
         }
         self.write(":");
-        let mut predecessors: SmallVec<[Option<u32>; 4]> =
-            block.predecessors(ir).map(|block| self.numbering.block(block)).collect();
+        let mut predecessors: SmallVec<[Block; 4]> = block.predecessors(ir).collect();
         // Uses are listed newest first.
         predecessors.reverse();
-        predecessors.sort_unstable();
+        predecessors.sort_unstable_by_key(|&block| self.numbering.block(block));
         match predecessors.len() {
             0 if block.prev(ir).is_none() => {}
             0 => self.write("  // no predecessors"),
@@ -125,7 +128,7 @@ impl OpPrinter<'_> {
                 self.write(" preds: ");
             }
         }
-        self.list(&predecessors, |p, &number| p.block_name(number));
+        self.list(&predecessors, |p, &block| p.successor(block));
         self.write("\n");
     }
 }
