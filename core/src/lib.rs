@@ -38,14 +38,18 @@ extern crate self as odessa;
 #[path = "private/mod.rs"]
 pub mod __private;
 pub mod analysis;
+pub mod branching;
 pub mod builtin;
 pub mod constraints;
+pub mod inlining;
 pub mod interfaces;
 mod ir;
 pub mod passes;
 pub mod prelude;
 pub mod rewrite;
+pub mod slots;
 mod support;
+pub mod symbols;
 pub mod text;
 #[cfg(feature = "opt")]
 pub mod tools;

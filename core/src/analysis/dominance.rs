@@ -64,6 +64,11 @@ impl DominatorTree {
         Some(self.blocks[self.parents[number as usize] as usize])
     }
 
+    /// The places in [`DominatorTree::pre_order`] of `block` and of all that it dominates.
+    pub(crate) fn subtree(&self, block: Block) -> Option<Range<u32>> {
+        Some(self.subtrees[self.numbers.get(block)? as usize].clone())
+    }
+
     /// The reachable blocks, each followed at once by all that it dominates.
     pub fn pre_order(&self) -> Vec<Block> {
         let mut order = self.blocks.clone();

@@ -20,6 +20,12 @@ pub trait Function {
         builtin_signature(**self, ir).map_or(&[], |signature| &signature.results)
     }
 
+    /// Whether the body sees a copy in place of what a call passes at `index`, as with a pointer to a structure that
+    /// is passed by value. Nothing that is known of the one then holds for the other.
+    fn copies_argument(&self, _ir: &Ir, _index: usize) -> bool {
+        false
+    }
+
     /// The `function_type` that it would have with other inputs and outputs.
     fn signature_with(&self, cx: &Context, inputs: &[Type], outputs: &[Type]) -> Result<Type> {
         Ok(Type::function(cx, inputs.iter().copied(), outputs.iter().copied()))

@@ -37,7 +37,8 @@ pub trait Symbol {
         false
     }
 
-    /// Whether it may be erased once nothing refers to it.
+    /// Whether it may be erased once nothing refers to it. Passes then take the references in the IR to be all that
+    /// there are, so this is for private symbols and internal linkage.
     fn is_discardable(&self, ir: &Ir) -> bool {
         self.symbol_visibility(ir) != Visibility::Public
     }

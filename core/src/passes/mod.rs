@@ -2,7 +2,9 @@
 
 mod canonicalize;
 mod cse;
+mod inline;
 mod licm;
+mod mem2reg;
 mod options;
 mod pass;
 mod pipeline;
@@ -12,7 +14,9 @@ mod symbol_dce;
 
 pub use canonicalize::{Canonicalize, ReconcileUnrealizedCasts};
 pub use cse::Cse;
+pub use inline::Inline;
 pub use licm::LoopInvariantCodeMotion;
+pub use mem2reg::Mem2Reg;
 pub use options::{OptionDef, PassOption};
 pub use pass::{DeclaredPass, Pass, PassDef};
 #[cfg(feature = "opt")]

@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 use super::Pass;
 use crate::analysis::Symbols;
 use crate::interfaces::{Symbol, Visibility};
-use crate::ir::{Analyses, Dyn, Ir, Name, Nested, Op, OpaqueAttr, OpaqueType, Result, SymbolRefAttr, Text};
+use crate::ir::{Analyses, Dyn, Ir, Nested, Op, Result, SymbolRefAttr};
 use crate::pass;
-use crate::text::lexer::{TokenKind, token_at, unquote};
+use crate::symbols::references_in;
 use crate::traits::SymbolTable;
 
 /// Erases the private symbols that no public one refers to, directly or through others.
@@ -118,7 +118,7 @@ impl Liveness {
         }
         let mut pending = vec![whole];
         while let Some(part) = pending.pop() {
-            for reference in references(part, ir) {
+            for reference in references_in(part, ir) {
                 self.follow(&reference, table, ir);
             }
             pending.extend(
@@ -140,37 +140,4 @@ impl Liveness {
             self.mark(op, table);
         }
     }
-}
-
-/// The reference that `part` is or, if it is unregistered, those in its text.
-fn references(part: Nested, ir: &Ir) -> Vec<SymbolRefAttr> {
-    let text = match part {
-        Nested::Type(ty) => ty.get::<OpaqueType>(ir).map(|opaque| &opaque.body),
-        Nested::Attribute(attr) => match attr.get::<SymbolRefAttr>(ir) {
-            Some(reference) => return vec![reference.clone()],
-            None => attr.get::<OpaqueAttr>(ir).map(|opaque| &opaque.body),
-        },
-    };
-    text.map_or_else(Vec::new, |text| references_in_text(text, ir))
-}
-
-/// Each `@a` and `@a::@b` in `text`, outside its strings.
-fn references_in_text(text: &Text, ir: &Ir) -> Vec<SymbolRefAttr> {
-    let text = text.as_bytes();
-    let mut references: Vec<SymbolRefAttr> = Vec::new();
-    let mut earlier = [TokenKind::End; 3];
-    let mut token = token_at(text, 0);
-    while token.kind != TokenKind::End {
-        if token.kind == TokenKind::At {
-            let name = Name::new(ir, unquote(&String::from_utf8_lossy(&text[token.start + 1..token.end])));
-            match (earlier, references.last_mut()) {
-                ([TokenKind::At, TokenKind::Colon, TokenKind::Colon], Some(outer)) => outer.nested.push(name),
-                _ => references.push(SymbolRefAttr { root: name, nested: Vec::new() }),
-            }
-        }
-        earlier = [earlier[1], earlier[2], token.kind];
-        // An invalid token may be empty.
-        token = token_at(text, token.end.max(token.start + 1).min(text.len()));
-    }
-    references
 }

@@ -16,12 +16,15 @@ pub use extended::*;
 pub use float::*;
 pub use integer::*;
 use odessa::constraints::{Like, SignlessIntegerOrIndex};
+use odessa::inlining::Inliner;
 use odessa::interfaces::MaterializeConstant;
 use odessa::prelude::*;
 
 /// Integer and floating-point arithmetic, on scalars, vectors and tensors.
-#[dialect(name = "arith", traits = [MaterializeConstant])]
+#[dialect(name = "arith", traits = [MaterializeConstant, Inliner])]
 pub struct Arith;
+
+impl Inliner for Arith {}
 
 impl MaterializeConstant for Arith {
     fn materialize_constant(&self, b: &mut Builder<'_>, value: Attribute, ty: Type) -> Option<Value> {

@@ -3,14 +3,18 @@
 mod patterns;
 mod switch;
 
+use odessa::branching::ExtensibleBranch;
 use odessa::constraints::DenseI32Array;
+use odessa::inlining::Inliner;
 use odessa::interfaces::{Branch, Effect, EffectKind, MemoryEffects, Resource};
 use odessa::prelude::*;
 pub use switch::*;
 
 /// Branches between blocks.
-#[dialect(name = "cf")]
+#[dialect(name = "cf", traits = [Inliner])]
 pub struct Cf;
+
+impl Inliner for Cf {}
 
 /// Stops the program, with a message, unless a condition holds.
 ///
@@ -40,7 +44,7 @@ impl MemoryEffects for AssertOp {
 #[op(
     dialect = Cf,
     name = "br",
-    traits = [Pure, Terminator, Branch],
+    traits = [Pure, Terminator, Branch, ExtensibleBranch],
     format = "$dest (`(` $dest_operands^ `:` type($dest_operands) `)`)? attr-dict"
 )]
 pub struct BranchOp {
@@ -61,6 +65,12 @@ impl Branch for BranchOp {
     }
 }
 
+impl ExtensibleBranch for BranchOp {
+    fn set_successor_operands(&self, ir: &mut Ir, lists: Vec<Vec<Value>>) -> Result {
+        self.set_dest_operands(ir, lists[0].clone())
+    }
+}
+
 /// Goes to one of two blocks.
 ///
 /// ```mlir
@@ -70,7 +80,7 @@ impl Branch for BranchOp {
 #[op(
     dialect = Cf,
     name = "cond_br",
-    traits = [Pure, Terminator, Branch],
+    traits = [Pure, Terminator, Branch, ExtensibleBranch],
     format = "$condition (`weights` `(` $branch_weights^ `)`)? `,`
               $true_dest (`(` $true_operands^ `:` type($true_operands) `)`)? `,`
               $false_dest (`(` $false_operands^ `:` type($false_operands) `)`)? attr-dict",
@@ -112,5 +122,12 @@ impl Branch for CondBranchOp {
 
     fn taken_successor(&self, ir: &Ir, constants: &[Option<Attribute>]) -> Option<usize> {
         Some(usize::from(!self.adaptor_with(ir, constants)?.condition()?.as_bool()?))
+    }
+}
+
+impl ExtensibleBranch for CondBranchOp {
+    fn set_successor_operands(&self, ir: &mut Ir, lists: Vec<Vec<Value>>) -> Result {
+        self.set_true_operands(ir, lists[0].clone())?;
+        self.set_false_operands(ir, lists[1].clone())
     }
 }

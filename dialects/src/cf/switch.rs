@@ -1,5 +1,6 @@
 //! The branch with many targets.
 
+use odessa::branching::ExtensibleBranch;
 use odessa::interfaces::Branch;
 use odessa::prelude::*;
 use odessa::{DenseElementsAttr, Int, Scalar};
@@ -22,7 +23,7 @@ odessa::attr_constraint! {
 ///   ]
 /// ^next(%chosen: f32):
 /// ```
-#[op(dialect = Cf, name = "switch", traits = [Pure, Terminator, Branch], parse = Self::parse, print = Self::print, verify = Self::check)]
+#[op(dialect = Cf, name = "switch", traits = [Pure, Terminator, Branch, ExtensibleBranch], parse = Self::parse, print = Self::print, verify = Self::check)]
 pub struct SwitchOp {
     /// What decides.
     flag: Operand<AnyInteger>,
@@ -162,5 +163,12 @@ impl Branch for SwitchOp {
         }
         let flag = self.adaptor_with(ir, constants)?.flag()?.uniform_int(ir)?;
         Some(self.cases(ir).position(|case| case == flag).map_or(0, |case| case + 1))
+    }
+}
+
+impl ExtensibleBranch for SwitchOp {
+    fn set_successor_operands(&self, ir: &mut Ir, mut lists: Vec<Vec<Value>>) -> Result {
+        self.set_default_operands(ir, lists.remove(0))?;
+        self.set_case_operands(ir, lists)
     }
 }

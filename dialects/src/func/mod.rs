@@ -1,8 +1,10 @@
 //! Functions and calls.
 
+mod inlining;
 mod patterns;
 
 use odessa::constraints::{ArrayOf, FlatSymbolRef, SymbolName, TypeAttrOf};
+use odessa::inlining::Inliner;
 use odessa::interfaces::{Call, Callee, Function, MaterializeConstant, Symbol};
 use odessa::prelude::*;
 use odessa::text::FunctionSyntax;
@@ -10,7 +12,7 @@ use odessa::traits::{AutomaticAllocationScope, ConstantLike, HasParent, Isolated
 use odessa::{Analyses, AttrConstraint, DictionaryAttr, FunctionType, Text, error};
 
 /// Functions and calls.
-#[dialect(name = "func", traits = [MaterializeConstant])]
+#[dialect(name = "func", traits = [MaterializeConstant, Inliner])]
 pub struct Func;
 
 impl MaterializeConstant for Func {

@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 
 use odessa::Int;
 use odessa::constraints::IndexAttr;
+use odessa::inlining::Inliner;
 use odessa::interfaces::{Cast, Constants, FoldResult, MaterializeConstant};
 use odessa::interfaces::{ConditionallySpeculatable, Speculatability};
 use odessa::prelude::*;
@@ -16,8 +17,10 @@ use crate::shared::integers::Sign::{self, Signed, Unsigned};
 use crate::shared::integers::{IntOp, comparisons};
 
 /// Arithmetic on `index`, whose width depends on the target.
-#[dialect(name = "index", traits = [MaterializeConstant])]
+#[dialect(name = "index", traits = [MaterializeConstant, Inliner])]
 pub struct IndexDialect;
+
+impl Inliner for IndexDialect {}
 
 impl MaterializeConstant for IndexDialect {
     fn materialize_constant(&self, b: &mut Builder<'_>, value: Attribute, ty: Type) -> Option<Value> {

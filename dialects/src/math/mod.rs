@@ -1,14 +1,17 @@
 //! Mathematical functions, on scalars, vectors and tensors.
 
 use odessa::constraints::bool_like;
+use odessa::inlining::Inliner;
 use odessa::prelude::*;
 use odessa::traits::{ElementwiseMappable, SameOperandsAndResultShape};
 
 use crate::arith::{Arith, BoolLike, FastMath, FloatLike, IntegerLike};
 
 /// Mathematical functions, on scalars, vectors and tensors.
-#[dialect(name = "math", depends = [Arith])]
+#[dialect(name = "math", depends = [Arith], traits = [Inliner])]
 pub struct Math;
+
+impl Inliner for Math {}
 
 /// Declares ops whose operands and result have one type, and that share a format and an example.
 macro_rules! family {

@@ -5,8 +5,10 @@ mod allocation;
 mod casts;
 mod dma;
 mod global;
+mod inlining;
 mod metadata;
 mod reshapes;
+mod slots;
 mod views;
 
 pub use access::*;
@@ -16,6 +18,7 @@ pub use dma::*;
 pub use global::*;
 pub use metadata::*;
 use odessa::constraints::{PowerOfTwo, Strided};
+use odessa::inlining::Inliner;
 use odessa::interfaces::MaterializeConstant;
 use odessa::prelude::*;
 use odessa::text::UnresolvedOperand;
@@ -24,9 +27,10 @@ pub use reshapes::*;
 pub use views::*;
 
 use crate::arith::Arith;
+use crate::ub::Ub;
 
 /// Buffers: allocating them, reading and writing them, and viewing them in other shapes.
-#[dialect(name = "memref", depends = [Arith], traits = [MaterializeConstant])]
+#[dialect(name = "memref", depends = [Arith, Ub], traits = [MaterializeConstant, Inliner])]
 pub struct MemRef;
 
 impl MaterializeConstant for MemRef {

@@ -13,6 +13,7 @@ pub use conditional::*;
 pub use execute_region::*;
 pub use for_loop::*;
 pub use forall::*;
+use odessa::inlining::Inliner;
 use odessa::interfaces::RegionTerminator;
 use odessa::prelude::*;
 use odessa::text::RegionStyle;
@@ -25,8 +26,14 @@ use crate::arith::Arith;
 use crate::cf::Cf;
 
 /// Structured control flow: loops and conditions as ops with regions.
-#[dialect(name = "scf", depends = [Arith, Cf])]
+#[dialect(name = "scf", depends = [Arith, Cf], traits = [Inliner])]
 pub struct Scf;
+
+impl Inliner for Scf {
+    fn shares_frame(&self, op: Op, ir: &Ir) -> bool {
+        !op.is::<ParallelOp>(ir) && !op.is::<ForallOp>(ir)
+    }
+}
 
 /// Ends a region, and hands values to wherever its op goes next.
 ///

@@ -7,6 +7,7 @@ mod slices;
 
 pub use create::*;
 pub use elements::*;
+use odessa::inlining::Inliner;
 use odessa::interfaces::MaterializeConstant;
 use odessa::prelude::*;
 pub use shape::*;
@@ -15,8 +16,10 @@ pub use slices::*;
 use crate::arith::Arith;
 
 /// Making, reading and reshaping tensors.
-#[dialect(name = "tensor", depends = [Arith], traits = [MaterializeConstant])]
+#[dialect(name = "tensor", depends = [Arith], traits = [MaterializeConstant, Inliner])]
 pub struct Tensor;
+
+impl Inliner for Tensor {}
 
 impl MaterializeConstant for Tensor {
     fn materialize_constant(&self, b: &mut Builder<'_>, value: Attribute, ty: Type) -> Option<Value> {

@@ -1,12 +1,15 @@
 //! Undefined behaviour, made explicit.
 
+use odessa::inlining::Inliner;
 use odessa::interfaces::MaterializeConstant;
 use odessa::prelude::*;
 use odessa::traits::{ConstantLike, NeverContinues};
 
 /// Undefined behaviour, made explicit.
-#[dialect(name = "ub", traits = [MaterializeConstant])]
+#[dialect(name = "ub", traits = [MaterializeConstant, Inliner])]
 pub struct Ub;
+
+impl Inliner for Ub {}
 
 impl MaterializeConstant for Ub {
     fn materialize_constant(&self, b: &mut Builder<'_>, value: Attribute, ty: Type) -> Option<Value> {

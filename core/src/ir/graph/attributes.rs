@@ -151,12 +151,30 @@ impl Op {
 
     pub(crate) fn set_attr_field(self, ir: &mut Ir, field: usize, value: Option<Attribute>) -> Result {
         let value = self.registered(ir).admit(ir, field, value).map_err(|error| self.blame(ir, error))?;
+        self.store_inherent(ir, field, value);
+        Ok(())
+    }
+
+    /// Like [`Op::set_attr`], but an attribute among an unregistered op's properties is changed there.
+    pub(crate) fn set_attr_where_stored(self, ir: &mut Ir, name: &str, value: Attribute) -> Result {
+        let properties = self.properties(ir).and_then(|all| all.get::<DictionaryAttr>(ir));
+        let Some(properties) = properties.filter(|all| all.get(ir, name).is_some()) else {
+            return self.set_attr(ir, name, value);
+        };
+        let name = Name::new(ir, name);
+        let others = properties.entries.iter().copied().filter(|entry| entry.name != name);
+        let properties = Attribute::dictionary(ir, others.chain([NamedAttr { name, value }]))?;
+        self.store_inherent(ir, 0, Some(properties));
+        Ok(())
+    }
+
+    /// Stores what the field at `field` has admitted, or an unregistered op's properties.
+    pub(crate) fn store_inherent(self, ir: &mut Ir, field: usize, value: Option<Attribute>) {
         let span = self.inherent_span(ir);
         if std::mem::replace(&mut ir.inherent[span][field], value) != value {
             ir.log(Edit::OpChanged(self));
         }
         ir.touch(self);
-        Ok(())
     }
 
     fn change_attr(self, ir: &mut Ir, name: &[u8], value: Option<Attribute>) -> Result {

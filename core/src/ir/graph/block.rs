@@ -127,9 +127,15 @@ impl Block {
     #[track_caller]
     pub fn insert_argument(self, ir: &mut Ir, position: usize, ty: Type, location: Location) -> Value {
         assert!(position <= self.arguments(ir).len(), "the block has fewer than {position} arguments");
-        let value = ir.new_value(ty, ARGUMENT | ir.arguments.len() as u32);
-        ir.arguments.push(ArgumentData { block: self, position: position as u32, location });
+        let value = self.new_argument(ir, ty, location);
         self.splice_arguments(ir, position..position, &[value]);
+        value
+    }
+
+    /// An argument that gets its position when it is spliced in.
+    pub(super) fn new_argument(self, ir: &mut Ir, ty: Type, location: Location) -> Value {
+        let value = ir.new_value(ty, ARGUMENT | ir.arguments.len() as u32);
+        ir.arguments.push(ArgumentData { block: self, position: 0, location });
         value
     }
 
@@ -147,7 +153,7 @@ impl Block {
         Ok(())
     }
 
-    fn splice_arguments(self, ir: &mut Ir, range: std::ops::Range<usize>, values: &[Value]) {
+    pub(super) fn splice_arguments(self, ir: &mut Ir, range: std::ops::Range<usize>, values: &[Value]) {
         ir.log(Edit::BlockChanged(self));
         let span =
             ir.argument_lists.splice(self.index(), ir.block_data(self).arguments, range.clone(), values);

@@ -90,6 +90,7 @@ impl Region {
         let copies = copy_regions(ir, vec![(self, staging)], mapping);
         remap(ir, &copies, mapping);
         staging.move_blocks_to(ir, other);
+        staging.erase_if_empty(ir);
     }
 }
 

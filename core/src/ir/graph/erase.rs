@@ -51,6 +51,15 @@ impl Block {
     }
 }
 
+impl Region {
+    /// Erases a region that only held blocks on their way, so that compaction does not keep it.
+    pub(crate) fn erase_if_empty(self, ir: &mut Ir) {
+        if self.is_empty(ir) && self.parent(ir).is_none() {
+            ir.region_mut(self).erased = true;
+        }
+    }
+}
+
 impl Ir {
     /// Erases `ops` and `blocks`, which may use each other, and all within them.
     ///

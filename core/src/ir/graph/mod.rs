@@ -17,6 +17,7 @@ mod block;
 mod clone;
 mod equality;
 mod erase;
+mod expand;
 mod fields;
 mod journal;
 mod links;
