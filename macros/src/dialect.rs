@@ -16,6 +16,7 @@ options! {
         depends: Vec<Path>,
         traits: Vec<Path>,
         allow_unknown_ops: Flag,
+        allow_unknown_data: Flag,
         gives_way: Flag,
     }
 }
@@ -33,6 +34,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let depends = options.depends.value.unwrap_or_default();
     let traits = options.traits.value.unwrap_or_default();
     let allows_unknown_ops = options.allow_unknown_ops.is_set();
+    let allows_unknown_data = options.allow_unknown_data.is_set();
     let gives_way = options.gives_way.is_set();
 
     let Struct { attrs, vis, name, .. } = &item;
@@ -53,6 +55,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
                 def.place = #place;
                 def.depends = &[#(<#depends as #rt::Dialect>::def),*];
                 def.allows_unknown_ops = #allows_unknown_ops;
+                def.allows_unknown_data = #allows_unknown_data;
                 def.gives_way = #gives_way;
                 def.traits = #table;
                 def.instance = &#name;

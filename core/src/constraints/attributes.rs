@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 use super::{AnyType, F32, F64, I8, I16, I32, I64, Index, container_of};
 use crate::ir::{
     AffineMap, AffineMapAttr, ArrayAttr, AttrConstraint, AttrKind, AttrSyntax, Attribute, Context, Count,
-    DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, DictionaryAttr, Float, FloatAttr,
-    Int, IntegerAttr, IntegerSet, IntegerSetAttr, Location, LocationAttr, Name, Outline, Result, Signedness,
-    SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, Text, Tokens, Type, TypeAttr,
-    TypeConstraint, UnitAttr,
+    DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, DictionaryAttr, DistinctAttr,
+    Float, FloatAttr, Int, IntegerAttr, IntegerSet, IntegerSetAttr, Location, LocationAttr, Name, Outline,
+    Result, Signedness, SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, Text, Tokens, Type,
+    TypeAttr, TypeConstraint, UnitAttr,
 };
 use crate::{attr_constraint, ensure, error};
 
@@ -184,6 +184,7 @@ whole! {
     DictionaryAttr = "a dictionary", Closed, starts Tokens::of(&["{"]);
     DenseArrayAttr = "a dense array", Closed, starts Tokens::of(&["array"]);
     DenseElementsAttr = "dense elements", Full, starts Tokens::of(&["dense"]);
+    DistinctAttr = "a distinct attribute", Closed, starts Tokens::of(&["distinct"]).or(Tokens::HASH);
     StridedLayoutAttr = "a strided layout", Closed, starts Tokens::of(&["strided"]);
 }
 

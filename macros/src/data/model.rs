@@ -24,10 +24,12 @@ options! {
         verify_uses: Path,
         normalize: Path,
         alias: Alias,
+        camel_case: Flag,
         property: Flag,
         int: Ident,
         flags: Flag,
         separator: LitStr,
+        quoted: Flag,
     }
 }
 
@@ -36,7 +38,7 @@ impl DataOptions {
     /// Those that only something with a name in a dialect takes.
     pub const OF_DEFINITIONS: &[&str] =
         &["dialect", "name", "traits", "verify", "verify_uses", "normalize", "alias"];
-    const OF_ENUMS: &[&str] = &["int", "flags", "separator"];
+    const OF_ENUMS: &[&str] = &["int", "flags", "separator", "quoted"];
 
     pub fn require_name(reader: &mut Reader) {
         reader.require("dialect", "MyDialect");
@@ -52,6 +54,7 @@ options! {
         constraint: Type,
         self_type: Flag,
         body: Flag,
+        unbracketed: Flag,
     }
 }
 
@@ -112,6 +115,8 @@ pub struct Param {
     pub is_self_type: bool,
     /// Whether it is the body of a named type, which is no part of its identity.
     pub is_body: bool,
+    /// Whether it is a list that has no brackets in `struct(..)`.
+    pub is_unbracketed: bool,
 }
 
 impl Data {
@@ -127,10 +132,14 @@ impl Data {
             }
         }
         let rt = reader.runtime();
-        let options = reader.finish();
+        let options: DataOptions = reader.finish();
+        let spell = if options.camel_case.is_set() { camel_case } else { str::to_owned };
         let mut data = Self::new(kind, rt, &item.name, &item.attrs, options, errors);
-        data.params =
-            item.fields.iter_mut().map(|(ident, field)| Param::parse(kind, ident, field, errors)).collect();
+        data.params = item
+            .fields
+            .iter_mut()
+            .map(|(ident, field)| Param::parse(kind, ident, field, spell, errors))
+            .collect();
         data.check_params(errors);
         data
     }
@@ -218,7 +227,14 @@ impl Data {
 }
 
 impl Param {
-    fn parse(kind: Kind, ident: &Ident, field: &mut syn::Field, errors: &mut Errors) -> Self {
+    /// `spell` makes its name in the IR of its name in Rust.
+    fn parse(
+        kind: Kind,
+        ident: &Ident,
+        field: &mut syn::Field,
+        spell: fn(&str) -> String,
+        errors: &mut Errors,
+    ) -> Self {
         let mut reader = Reader::of_helper("field", &mut field.attrs, errors);
         if kind != Kind::Attribute {
             reader.exclude(&["self_type"]);
@@ -240,11 +256,17 @@ impl Param {
         if let Some(key) = options.body.key.as_ref().filter(|_| !is_option) {
             errors.at(key, "a named type is made before its body is known; make this field an `Option`");
         }
+        if let Some(key) =
+            options.unbracketed.key.as_ref().filter(|_| unwrap_type(&field.ty, "Vec").is_none())
+        {
+            errors.at(key, "`unbracketed` goes on a `Vec`");
+        }
         let mut param = Self {
+            is_unbracketed: options.unbracketed.is_set(),
             constraint: options.constraint.value,
             is_body: options.body.is_set() && is_option,
             field: Some(ident.clone()),
-            name: rename.map_or_else(|| plain_name(ident), |name| name.value()),
+            name: rename.map_or_else(|| spell(&plain_name(ident)), |name| name.value()),
             doc: doc_text(&field.attrs),
             ty: field.ty.clone(),
             default: options.default.value,
@@ -282,6 +304,18 @@ impl Param {
     pub fn is_optional(&self) -> bool {
         self.may_be_empty() || self.default.is_some()
     }
+}
+
+/// `size_in_bits` as `sizeInBits`.
+fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let mut joined = words.next().unwrap_or_default().to_owned();
+    for word in words {
+        let mut letters = word.chars();
+        joined.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        joined.extend(letters);
+    }
+    joined
 }
 
 impl OptionValue for Alias {

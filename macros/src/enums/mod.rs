@@ -26,7 +26,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         errors.at(&item.ident, "an enum needs at least one case");
     }
     let mut reader = Reader::new("enum_def", arguments, errors);
-    reader.exclude(&["property"]);
+    reader.exclude(&["property", "camel_case"]);
     let is_of_dialect =
         DataOptions::OF_DEFINITIONS.iter().chain(DataOptions::OF_SYNTAX).any(|key| reader.has(key));
     if is_of_dialect {
@@ -36,6 +36,10 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let options: DataOptions = reader.finish();
     let width = width(is_of_dialect, &options, errors);
     let separator = separator(&options, errors);
+    let is_quoted = options.quoted.is_set();
+    if let Some(key) = options.quoted.key.as_ref().filter(|_| separator.is_none()) {
+        errors.at(key, "`quoted` joins flags in one string; add `flags`, or remove it");
+    }
     let data = Data::new(Kind::Attribute, rt.clone(), &item.ident, &item.attrs, options, errors);
     let cases = model::cases(item.variants.iter_mut(), separator.is_some(), width, errors);
 
@@ -45,9 +49,11 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         Some(_) => flags(&rt, &item, &page, &cases),
         None => plain_enum(&item, &page, &cases),
     };
-    let table = table(&rt, name, &cases, separator.as_deref());
+    let table = table(&rt, name, &cases, separator.as_deref(), is_quoted);
     let is_flags = separator.is_some();
     let keywords = spellings(&cases, is_flags).into_iter().map(|(keyword, _)| keyword);
+    let keywords = keywords.chain(cases.iter().flat_map(|case| &case.aliases).map(String::as_str));
+    let goes_on = is_flags && !is_quoted;
     let attribute = if data.dialect.is_some() {
         dialect_attribute(data, errors)
     } else {
@@ -57,7 +63,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         #definition
         const _: () = {
             impl #rt::EnumKind for #name {
-                const __EDGES: #rt::Edges = #rt::Edges::of_enum(&[#(#keywords),*], #is_flags);
+                const __EDGES: #rt::Edges = #rt::Edges::of_enum(&[#(#keywords),*], #goes_on);
                 fn cases() -> &'static #rt::EnumDef {
                     &#table
                 }
@@ -192,14 +198,30 @@ fn spellings(cases: &[Case], is_flags: bool) -> Vec<(&str, u64)> {
     cases
 }
 
-fn table(rt: &TokenStream, name: &Ident, cases: &[Case], separator: Option<&str>) -> TokenStream {
+fn table(
+    rt: &TokenStream,
+    name: &Ident,
+    cases: &[Case],
+    separator: Option<&str>,
+    is_quoted: bool,
+) -> TokenStream {
+    let aliases = cases
+        .iter()
+        .flat_map(|Case { aliases, value, .. }| aliases.iter().map(move |alias| quote!((#alias, #value))));
     let cases = spellings(cases, separator.is_some());
     let cases = cases.iter().map(
         |(keyword, value)| quote!(#rt::EnumCase { __non_exhaustive: (), keyword: #keyword, value: #value }),
     );
     let name = plain_name(name);
     let separator = option_tokens(separator);
-    quote!(#rt::EnumDef { __non_exhaustive: (), name: #name, cases: &[#(#cases),*], separator: #separator })
+    quote!(#rt::EnumDef {
+        __non_exhaustive: (),
+        name: #name,
+        cases: &[#(#cases),*],
+        separator: #separator,
+        __aliases: &[#(#aliases),*],
+        __is_quoted: #is_quoted,
+    })
 }
 
 fn dialect_attribute(mut data: Data, errors: &mut Errors) -> TokenStream {
@@ -213,6 +235,7 @@ fn dialect_attribute(mut data: Data, errors: &mut Errors) -> TokenStream {
         constraint: None,
         is_self_type: false,
         is_body: false,
+        is_unbracketed: false,
     });
     let syntax = Syntax::new(&data, errors);
     [

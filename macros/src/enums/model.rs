@@ -12,6 +12,7 @@ options! {
     /// Those of `#[case(..)]`.
     struct CaseOptions {
         name: LitStr,
+        aliases: Vec<LitStr>,
         group: Vec<Path>,
     }
 }
@@ -20,6 +21,8 @@ pub struct Case {
     pub attrs: Vec<Attribute>,
     pub ident: Ident,
     pub keyword: String,
+    /// Other keywords that are read as it.
+    pub aliases: Vec<String>,
     pub value: u64,
 }
 
@@ -74,7 +77,8 @@ impl Reader<'_> {
         };
         let value = value.filter(|&value| self.check_value(variant, value));
         let value = value.unwrap_or_else(|| free_value(&self.cases));
-        self.cases.push(Case { attrs: variant.attrs.clone(), ident, keyword, value });
+        let aliases = options.aliases.value.iter().flatten().map(LitStr::value).collect();
+        self.cases.push(Case { attrs: variant.attrs.clone(), ident, keyword, aliases, value });
     }
 
     fn own_value(&mut self, variant: &Variant) -> Option<u64> {

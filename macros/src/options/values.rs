@@ -117,6 +117,14 @@ impl OptionValue for Ident {
     }
 }
 
+impl OptionValue for Vec<LitStr> {
+    const EXPECTED: &'static str = "a list of strings in brackets";
+
+    fn from_tokens(tokens: TokenStream) -> Option<Self> {
+        bracketed_list(tokens)
+    }
+}
+
 impl OptionValue for Vec<Path> {
     const EXPECTED: &'static str = "a list of paths in brackets, such as `[A, B]`";
 

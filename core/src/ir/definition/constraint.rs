@@ -140,6 +140,12 @@ pub struct EnumDef {
     pub cases: &'static [EnumCase],
     /// For bit flags, what is printed between them.
     pub separator: Option<&'static str>,
+    /// Keywords that are read, and never written.
+    #[doc(hidden)]
+    pub __aliases: &'static [(&'static str, u64)],
+    /// Whether several flags are written in one string.
+    #[doc(hidden)]
+    pub __is_quoted: bool,
     #[doc(hidden)]
     pub __non_exhaustive: (),
 }

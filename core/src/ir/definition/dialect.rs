@@ -32,6 +32,8 @@ pub struct DialectDef {
     pub depends: &'static [fn() -> &'static DialectDef],
     /// Whether ops with its prefix may be unregistered.
     pub allows_unknown_ops: bool,
+    /// Whether types and attributes with its prefix that it doesn't declare are kept as text.
+    pub allows_unknown_data: bool,
     /// Whether a context leaves it out, if it loads another dialect of its name.
     pub gives_way: bool,
     /// Its interfaces.
@@ -54,6 +56,7 @@ impl DialectDef {
             place: Place::NOWHERE,
             depends: &[],
             allows_unknown_ops: false,
+            allows_unknown_data: false,
             gives_way: false,
             traits: &[],
             instance: &(),

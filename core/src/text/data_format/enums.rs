@@ -44,7 +44,16 @@ impl<E: EnumKind> ParamSyntax for E {
 
 impl EnumDef {
     fn find(&self, keyword: &[u8]) -> Option<u64> {
-        self.cases.iter().find(|case| case.keyword.as_bytes() == keyword).map(|case| case.value)
+        let mut spellings =
+            self.cases.iter().map(|case| (case.keyword, case.value)).chain(self.__aliases.iter().copied());
+        spellings.find(|(known, _)| known.as_bytes() == keyword).map(|(_, value)| value)
+    }
+
+    /// The case or, if flags are quoted, the set that a string spells.
+    fn find_in_string(&self, text: &[u8]) -> Option<u64> {
+        let Some(separator) = self.separator.filter(|_| self.__is_quoted) else { return self.find(text) };
+        let mut flags = str::from_utf8(text).ok()?.split(separator.trim());
+        flags.try_fold(0, |set, flag| Some(set | self.find(flag.trim().as_bytes())?))
     }
 
     /// The keywords that spell `value`. Among flags, named groups come first, the latest first, as in MLIR.
@@ -74,7 +83,7 @@ impl Parser<'_> {
     /// Like `enum_value`, if one of the keywords is next.
     pub(crate) fn optional_enum_value(&mut self, def: &EnumDef) -> Result<Option<u64>> {
         let Some(mut value) = self.optional_case(def) else { return Ok(None) };
-        while let Some(separator) = def.separator.map(str::trim)
+        while let Some(separator) = def.separator.filter(|_| !def.__is_quoted).map(str::trim)
             && self.peek(separator)
         {
             let start = self.token.start;
@@ -99,7 +108,7 @@ impl Parser<'_> {
     fn optional_case(&mut self, def: &EnumDef) -> Option<u64> {
         let value = match self.token.kind {
             TokenKind::Bare => def.find(self.spelling().as_bytes()),
-            TokenKind::String => def.find(&lexer::unquote(self.spelling())),
+            TokenKind::String => def.find_in_string(&lexer::unquote(self.spelling())),
             _ => None,
         };
         value.inspect(|_| self.advance())
@@ -115,6 +124,9 @@ impl Parser<'_> {
 impl Printer<'_> {
     /// Writes the case of an enum, or the set of flags, whose number is `value`.
     pub(crate) fn enum_value(&mut self, def: &EnumDef, value: u64) {
+        if let Some(separator) = def.separator.filter(|_| def.__is_quoted) {
+            return self.keyword_or_string(def.keywords(value).collect::<Vec<_>>().join(separator));
+        }
         for (index, keyword) in def.keywords(value).enumerate() {
             self.write(def.separator.filter(|_| index > 0).unwrap_or_default());
             self.keyword_or_string(keyword);

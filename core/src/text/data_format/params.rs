@@ -50,6 +50,12 @@ pub trait ParamSyntax: Param {
         self.print(p);
     }
 
+    /// Reads a value of `struct(..)` that is written without brackets. Only a list differs: it ends before the next key.
+    #[doc(hidden)]
+    fn __parse_unbracketed(p: &mut Parser<'_>) -> Result<Self> {
+        Self::parse(p)
+    }
+
     /// Writes the value for `qualified(..)`, with any prefix that it would leave out.
     #[doc(hidden)]
     fn __print_qualified(&self, p: &mut Printer<'_>, is_enclosed: bool) {
@@ -130,6 +136,14 @@ fn parse_if_next<T: ParamSyntax>(p: &mut Parser<'_>) -> Result<Option<T>> {
     T::__EDGES.starts.holds(p.spelling()).then(|| T::parse(p)).transpose()
 }
 
+/// Whether `, key =` is next.
+fn is_before_key(p: &mut Parser<'_>) -> bool {
+    let start = p.token.start;
+    let found = p.eat(",") && p.optional_keyword().is_some() && p.peek("=");
+    p.resume_at(start);
+    found
+}
+
 fn utf8_string(p: &mut Parser<'_>) -> Result<String> {
     let position = p.position();
     String::from_utf8(p.string()?.as_bytes().to_vec())
@@ -204,6 +218,14 @@ impl<T: ParamSyntax> ParamSyntax for Vec<T> {
 
     fn parse_optional_enclosed(p: &mut Parser<'_>) -> Result<Option<Self>> {
         p.optional_delimited("[", "]", T::parse_enclosed)
+    }
+
+    fn __parse_unbracketed(p: &mut Parser<'_>) -> Result<Self> {
+        let mut items = vec![T::parse_enclosed(p)?];
+        while !is_before_key(p) && p.eat(",") {
+            items.push(T::parse_enclosed(p)?);
+        }
+        Ok(items)
     }
 
     fn print(&self, p: &mut Printer<'_>) {

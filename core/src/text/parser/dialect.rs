@@ -5,7 +5,7 @@
 
 use super::aliases::Handle;
 use super::{Parser, Position};
-use crate::ir::{Attribute, DataDef, Diagnostic, OpaqueAttr, OpaqueType, Result, Text, Type};
+use crate::ir::{Attribute, DataDef, Diagnostic, DialectDef, OpaqueAttr, OpaqueType, Result, Text, Type};
 use crate::message;
 use crate::support::suggest::closest;
 use crate::text::DataSyntax;
@@ -26,8 +26,8 @@ impl<'a> Parser<'a> {
         }
         self.cached(self.likely_end(), &|p| {
             let symbol = p.symbol()?;
-            let ty = match p.cx.dialect(symbol.dialect) {
-                Some(dialect) => p.registered(&symbol, dialect.types(), None),
+            let ty = match p.declared(&symbol, DialectDef::types) {
+                Some(defs) => p.registered(&symbol, defs, None),
                 None => {
                     let body = p.unregistered::<Type>(&symbol)?;
                     Type::new(p.cx, OpaqueType { dialect: symbol.dialect.into(), body })
@@ -58,8 +58,8 @@ impl<'a> Parser<'a> {
     fn spelled_out_attribute(&mut self, expected: Option<Type>) -> Result<Attribute> {
         let symbol = self.symbol()?;
         let ty = if self.eat_kind(TokenKind::Colon) { Some(self.ty()?) } else { expected };
-        let attr = match self.cx.dialect(symbol.dialect) {
-            Some(dialect) => self.registered(&symbol, dialect.attributes(), ty),
+        let attr = match self.declared(&symbol, DialectDef::attributes) {
+            Some(defs) => self.registered(&symbol, defs, ty),
             None => {
                 let body = self.unregistered::<Attribute>(&symbol)?;
                 let ty = ty.unwrap_or(Type::NONE);
@@ -130,6 +130,23 @@ impl<'a> Parser<'a> {
         Ok(Symbol { position: Position(token.start), dialect, body })
     }
 
+    /// The definitions that `symbol` must be one of, or `None` if it is to be kept as text.
+    fn declared(
+        &self,
+        symbol: &Symbol<'a>,
+        defs_of: fn(&DialectDef) -> &'static [&'static DataDef],
+    ) -> Option<&'static [&'static DataDef]> {
+        let dialect = self.cx.dialect(symbol.dialect)?;
+        let defs = defs_of(dialect);
+        if !dialect.allows_unknown_data {
+            return Some(defs);
+        }
+        let text = &self.text[..symbol.body.end];
+        let first = lexer::token_at(text.as_bytes(), symbol.body.start);
+        let name = text.get(first.start..first.end)?;
+        defs.binary_search_by_key(&name, |def| def.name).is_ok().then_some(defs)
+    }
+
     /// Goes back to read the body of `symbol`, as if the text ended with it.
     fn registered<H: Handle>(
         &mut self,
@@ -182,9 +199,9 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The body of a symbol of an unknown dialect, if those are allowed.
+    /// The body of a symbol that nothing declares, if its dialect or the options allow that.
     fn unregistered<H: Handle>(&mut self, symbol: &Symbol<'a>) -> Result<Text> {
-        if self.options.allow_unregistered {
+        if self.options.allow_unregistered || self.cx.dialect(symbol.dialect).is_some() {
             return self.self_contained_text(symbol.body.clone());
         }
         let problem = message!("this {} is of the unknown dialect '{}'", H::WHAT, symbol.dialect);

@@ -88,6 +88,12 @@ impl Emitter<'_> {
         quote!(#slot = ::core::option::Option::Some((#table.parse_enclosed)(__p)?);)
     }
 
+    fn unbracketed(index: usize) -> TokenStream {
+        let slot = slot(index);
+        let table = Data::table_name(index);
+        quote!(#slot = ::core::option::Option::Some((#table.parse_unbracketed)(__p)?);)
+    }
+
     /// The list may end where all that remain are optional.
     fn params(&self, indices: &[usize], is_first: bool) -> TokenStream {
         let Some((&index, rest)) = indices.split_first() else { return TokenStream::new() };
@@ -115,7 +121,8 @@ impl Emitter<'_> {
             quote!((#name, #is_required))
         });
         let arms = indices.iter().enumerate().map(|(position, &index)| {
-            let read = Self::enclosed(index);
+            let is_unbracketed = self.data.params[index].is_unbracketed;
+            let read = if is_unbracketed { Self::unbracketed(index) } else { Self::enclosed(index) };
             quote!(if __key == #position { #read })
         });
         quote!(#rt::parse_pairs(__p, &[#(#keys),*], &mut |__p, __key| { #(#arms)* ::core::result::Result::Ok(()) })?;)

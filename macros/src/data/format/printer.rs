@@ -148,7 +148,7 @@ impl Emitter<'_> {
     fn pairs(&mut self, indices: &[usize]) -> TokenStream {
         let first = if self.space_before_value().is_some() { " " } else { "" };
         let prints = indices.iter().map(|&index| {
-            let print = self.print(index, true);
+            let print = self.print(index, !self.data.params[index].is_unbracketed);
             let is_present = self.is_present(index);
             let key = format!("{} = ", self.data.params[index].name);
             quote! {
