@@ -6,10 +6,14 @@
 pub mod arith;
 #[cfg(feature = "cf")]
 pub mod cf;
+#[cfg(feature = "dlti")]
+pub mod dlti;
 #[cfg(feature = "func")]
 pub mod func;
 #[cfg(feature = "index")]
 pub mod index;
+#[cfg(feature = "llvm")]
+pub mod llvm;
 #[cfg(feature = "math")]
 pub mod math;
 #[cfg(feature = "memref")]
