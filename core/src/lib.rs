@@ -41,6 +41,7 @@ pub mod analysis;
 pub mod branching;
 pub mod builtin;
 pub mod constraints;
+pub mod dataflow;
 pub mod inlining;
 pub mod interfaces;
 mod ir;

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Expr, Field, LitStr, Path};
+use syn::{Expr, Field, LitStr, Meta, Path};
 
 use crate::errors::Errors;
 use crate::item::Struct;
@@ -14,18 +14,29 @@ options! {
         name: LitStr,
         on: Path,
         gives_way: Flag,
+        isolated: Flag,
+        keeps: Vec<Path>,
     }
 }
 
 options! {
-    /// Those of `#[option(..)]`.
+    /// Those of `#[option(..)]` and `#[state(..)]`.
     struct FieldOptions {
         default: Expr,
     }
 }
 
+/// What a field of the pass is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Option,
+    State,
+    Statistic,
+}
+
 /// A field of the pass.
-struct PassOption {
+struct PassField {
+    role: Role,
     name: Ident,
     field: Field,
     default: Option<Expr>,
@@ -37,7 +48,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let mut reader = Reader::new("pass", arguments, errors);
     reader.require("name", "\"my-pass\"");
     let rt = reader.runtime();
-    let PassOptions { name: flag, on: anchor, gives_way } = reader.finish();
+    let PassOptions { name: flag, on: anchor, gives_way, isolated, keeps } = reader.finish();
     let gives_way = gives_way.is_set();
     if item.is_broken {
         return None;
@@ -46,11 +57,18 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         flag.value.inspect(|flag| check_name(flag, errors)).map(|flag| flag.value()).unwrap_or_default();
 
     let Struct { attrs, vis, name, fields, .. } = item;
-    let options: Vec<_> = fields.into_iter().map(|field| PassOption::new(field, errors)).collect();
+    let options: Vec<_> = fields.into_iter().map(|field| PassField::new(field, errors)).collect();
     let fields = options.iter().map(|option| &option.field);
     let body = if options.is_empty() { quote!(;) } else { quote!({ #(#fields),* }) };
-    let defaults = options.iter().map(PassOption::initializer);
-    let table = options.iter().map(|option| option.definition(&name, &rt));
+    let defaults = options.iter().map(PassField::initializer);
+    let with_role = |role| options.iter().filter(move |field| field.role == role);
+    let table = with_role(Role::Option).map(|option| option.definition(&name, &rt));
+    let statistics = with_role(Role::Statistic).map(|statistic| statistic.counter(&name, &rt));
+    let keeps = keeps.value.unwrap_or_default();
+    let share = match isolated.is_set() {
+        true => quote_spanned!(name.span()=> #rt::share_pass::<#name>),
+        false => quote!(|_| ::core::option::Option::None),
+    };
     let anchor = option_tokens(anchor.value.map(|op| quote!(<#op as #rt::OpKind>::def)));
     let doc = doc_text(&attrs);
     let place = source_place(&rt);
@@ -65,6 +83,9 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
                 anchor: #anchor,
                 options: &[#(#table),*],
                 make: #rt::#make,
+                statistics: &[#(#statistics),*],
+                keeps: &[#(#rt::analysis_id::<#keeps>),*],
+                share: #share,
             };
             #rt::submit!(#rt::Registration::Named(#rt::Named {
                 kind: "passes",
@@ -98,10 +119,45 @@ fn check_name(name: &LitStr, errors: &mut Errors) {
     }
 }
 
-impl PassOption {
+impl PassField {
     fn new((name, mut field): (Ident, Field), errors: &mut Errors) -> Self {
-        let options: FieldOptions = Reader::of_helper("option", &mut field.attrs, errors).finish();
-        Self { name, field, default: options.default.value }
+        let roles = [("option", Role::Option), ("state", Role::State), ("statistic", Role::Statistic)];
+        let mut found = None;
+        for (helper, role) in roles {
+            let Some(attr) = field.attrs.iter().find(|attr| attr.path().is_ident(helper)).cloned() else {
+                continue;
+            };
+            let default = match attr.meta {
+                Meta::Path(_) if role != Role::Option => None,
+                _ => {
+                    Reader::of_helper(helper, &mut field.attrs, errors).finish::<FieldOptions>().default.value
+                }
+            };
+            field.attrs.retain(|attr| !attr.path().is_ident(helper));
+            if found.replace((role, default)).is_some() {
+                errors.at(
+                    attr.path(),
+                    "a field is an option, state or a statistic; keep one of its attributes",
+                );
+            }
+        }
+        let (role, default) = found.unwrap_or((Role::Option, None));
+        Self { role, name, field, default }
+    }
+
+    fn counter(&self, pass: &Ident, rt: &TokenStream) -> TokenStream {
+        let name = &self.name;
+        let flag = plain_name(name).replace('_', "-");
+        let doc = doc_text(&self.field.attrs);
+        let counter = quote_spanned!(place_of(&self.field.ty)=> &pass.#name);
+        let pass_variable = Ident::new("pass", place_of(&self.field.ty));
+        quote! {
+            #rt::StatisticDef {
+                name: #flag,
+                doc: #doc,
+                read: |pass| pass.downcast_ref::<#pass>().map(|#pass_variable| -> &#rt::Statistic { #counter }),
+            }
+        }
     }
 
     fn initializer(&self) -> TokenStream {

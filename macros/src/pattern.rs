@@ -48,6 +48,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let text = plain_name(name);
     let make = match function.sig.inputs.len() {
         2 => quote_spanned!(place_of(root)=> new::<#root>(#text, #name)),
+        _ if takes_lists(&function.sig) => quote_spanned!(place_of(root)=> expanding::<#root>(#text, #name)),
         _ => quote_spanned!(place_of(root)=> converting::<#root>(#text, #name)),
     };
     Some(quote! {
@@ -58,6 +59,17 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
             make: || #rt::Pattern::#make #(.with_benefit(#benefit))*,
         });
     })
+}
+
+/// Whether the second parameter is spelt `Expanded<MyOp>`.
+fn takes_lists(signature: &Signature) -> bool {
+    let Some(FnArg::Typed(second)) = signature.inputs.get(1) else { return false };
+    let mut ty = &*second.ty;
+    while let Type::Group(group) = ty {
+        ty = &group.elem;
+    }
+    let Type::Path(path) = ty else { return false };
+    path.path.segments.last().is_some_and(|last| last.ident == "Expanded" && !last.arguments.is_none())
 }
 
 /// The type of the first parameter, if the signature has a pattern's outline.

@@ -13,6 +13,7 @@ use crate::ir::{Block, Definition, Ir, Op, Region, SideTable, Value};
 const NONE: u32 = u32::MAX;
 
 /// The dominator tree of one region's reachable blocks.
+#[derive(Debug)]
 pub struct DominatorTree {
     /// A block's number in a depth-first walk from the entry.
     numbers: SideTable<Block, u32>,
@@ -80,7 +81,7 @@ impl DominatorTree {
 }
 
 /// The range of each vertex's subtree in a pre-order. A parent has a lower number than its children.
-fn subtrees(parents: &[u32]) -> Vec<Range<u32>> {
+pub(super) fn subtrees(parents: &[u32]) -> Vec<Range<u32>> {
     let mut sizes = vec![1; parents.len()];
     for vertex in (1..parents.len()).rev() {
         sizes[parents[vertex] as usize] += sizes[vertex];
@@ -98,7 +99,7 @@ fn subtrees(parents: &[u32]) -> Vec<Range<u32>> {
 }
 
 /// Vertices are numbered by a depth-first walk, in which each has the parent `walk_parents[v]`.
-fn immediate_dominators<P: Iterator<Item = u32>>(
+pub(super) fn immediate_dominators<P: Iterator<Item = u32>>(
     walk_parents: &[u32],
     predecessors: impl Fn(usize) -> P,
 ) -> Vec<u32> {
@@ -166,7 +167,7 @@ impl Forest {
 /// Answers dominance across nested regions, and computes each region's tree when it is first needed.
 ///
 /// It does not notice changes to the branches between blocks: drop it after any.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Dominance {
     trees: FxHashMap<Region, DominatorTree>,
 }

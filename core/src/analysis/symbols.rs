@@ -11,6 +11,7 @@ use crate::ir::{Analyses, Analysis, Ir, Op, SymbolRefAttr, Text};
 use crate::traits::SymbolTable;
 
 /// The symbols that one [`SymbolTable`] op holds.
+#[derive(Debug)]
 pub struct Symbols {
     /// Each symbol with the hash of its name.
     by_name: HashTable<(u64, Op)>,

@@ -3,7 +3,7 @@
 //! The op says where control may go and what receives values there, and its terminators say what they forward. From
 //! both come its [`Edge`]s, which are all that the verifier and the analyses look at.
 
-use super::Branch;
+use super::{Branch, Loop};
 use crate::ir::{Attribute, Context, Diagnostic, Dyn, Ir, Op, Region, Result, Type, Value};
 use crate::traits::{ExitsEarly, NeverContinues, Terminator};
 use crate::{error, interface, message};
@@ -122,6 +122,17 @@ impl Dyn<dyn RegionBranch> {
 
     fn terminators(self, ir: &Ir) -> impl Iterator<Item = Op> {
         self.blocks(ir).filter_map(|block| block.last_op(ir))
+    }
+}
+
+impl Op {
+    /// Whether control is known to leave it from each of its regions.
+    pub(crate) fn runs_one_region_once(self, ir: &Ir) -> bool {
+        let Some(branch) = self.interface::<dyn RegionBranch>(ir) else { return false };
+        let unknown = vec![None; self.operands(ir).len()];
+        let mut targets =
+            self.regions(ir).iter().flat_map(|&region| branch.targets(ir, region.into(), &unknown));
+        !self.has::<dyn Loop>(ir) && targets.all(|target| target == RegionPoint::Parent)
     }
 }
 

@@ -5,12 +5,14 @@
 
 use super::{Ir, Op};
 use crate::support::threads;
-pub(crate) use crate::support::threads::share;
+pub(crate) use crate::support::threads::{count, share};
 
 /// About how many ops make one piece of work: enough to outweigh handing it over.
 const OPS_PER_PIECE: usize = 2048;
 /// Fewer ops are left to one thread.
 const MIN_SHARED_OPS: usize = 4 * OPS_PER_PIECE;
+/// Copying an op's slot is some hundred times as fast as a pass is on an op.
+const MAX_COPIED_PER_SHARED_OP: usize = 32;
 
 /// A run of items of work: the first, and how many there are.
 pub(crate) type Piece<I> = (I, usize);
@@ -23,6 +25,12 @@ impl Ir {
     /// Whether sharing out work on all within `op` might pay.
     pub(crate) fn is_large(&self, op: Op) -> bool {
         op.walk(self).nth(MIN_SHARED_OPS).is_some() && self.may_share()
+    }
+
+    /// The same for all within `ops`, which must also be a fair part of the `Ir`, since that is copied for them.
+    pub(crate) fn are_large(&self, ops: &[Op]) -> bool {
+        let least = MIN_SHARED_OPS.max(self.op_count() / MAX_COPIED_PER_SHARED_OP);
+        self.may_share() && ops.iter().flat_map(|op| op.walk(self)).nth(least).is_some()
     }
 
     /// Whether sharing out the ops from `first` to `last` might pay.
@@ -52,6 +60,23 @@ pub(crate) fn cut<I>(ir: &Ir, items: impl Iterator<Item = (I, Option<Op>)>) -> V
             _ => 1,
         };
         previous = Some(op);
+    }
+    pieces
+}
+
+/// Cuts `ops` into pieces by their true sizes, which their handles no longer tell once passes have run.
+pub(crate) fn cut_by_size(ir: &Ir, ops: &[Op]) -> Vec<Piece<usize>> {
+    let mut pieces: Vec<Piece<usize>> = Vec::new();
+    let mut weight = 0;
+    for (index, op) in ops.iter().enumerate() {
+        match pieces.last_mut() {
+            Some((_, count)) if weight < OPS_PER_PIECE => *count += 1,
+            _ => {
+                pieces.push((index, 1));
+                weight = 0;
+            }
+        }
+        weight += op.walk(ir).take(OPS_PER_PIECE).count();
     }
     pieces
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Op, Value};
+use super::{Block, Op, Region, Value};
 
 const PAGE: usize = 16;
 
@@ -22,10 +22,11 @@ macro_rules! indexed {
         }
     )*};
 }
-indexed!(Op, Block, Value);
+indexed!(Op, Block, Region, Value);
 
 /// Keeps neighbouring handles on one page, so that a walk over large IR stays in the cache, as it does not with a
 /// hash map. Unlike a vector by index, it costs a small function nothing for the rest of the `Ir`.
+#[derive(Debug)]
 pub(crate) struct SideTable<K, V> {
     /// Where in `slots` each page starts.
     pages: FxHashMap<u32, u32>,

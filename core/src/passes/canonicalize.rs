@@ -1,15 +1,17 @@
 //! The passes that are a driver and no more.
 
 use super::{Pass, PassOption};
+use crate::analysis::{Loops, PostDominance};
 use crate::ir::{Ir, Op, Result};
-use crate::rewrite::{Greedy, Patterns, Schedule, reconcile_casts};
+use crate::rewrite::{Greedy, Patterns, RegionSimplify, Schedule, reconcile_casts};
 use crate::support::suggest::closest;
 use crate::{bail, pass};
 
-/// Folds, applies canonicalisation patterns, and erases dead ops and unreachable blocks.
+/// Folds, applies canonicalisation patterns, and erases dead ops, dead block arguments and unreachable blocks.
 ///
 /// It is also the set of the patterns that name no other.
-#[pass(name = "canonicalize")]
+#[pass(name = "canonicalize", isolated)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Canonicalize {
     /// Fail after this many rewrites, in place of 10,000 and 20 for each op.
@@ -23,7 +25,8 @@ pub struct Canonicalize {
     /// Start each sweep at the first op, not the last.
     #[option(default = true)]
     top_down: bool,
-    /// MLIR's level of simplifying blocks. At each, unreachable blocks are erased, and no more.
+    /// `disabled` keeps dead block arguments and dead cycles; `aggressive` also merges equal blocks.
+    #[option(default = RegionSimplify::Normal)]
     region_simplify: RegionSimplify,
     /// The patterns to leave out.
     disable_patterns: Vec<String>,
@@ -38,6 +41,7 @@ impl Pass for Canonicalize {
             max_iterations: self.max_iterations.0,
             max_patterns_per_iteration: self.max_num_rewrites.0,
             must_converge: self.test_convergence,
+            region_simplify: self.region_simplify,
         };
         Greedy::new(self.patterns()?).max_rewrites(self.max_rewrites).schedule(schedule).apply(op, ir)?;
         Ok(())
@@ -75,21 +79,22 @@ impl PassOption for Limit {
     }
 }
 
-/// MLIR erases unreachable blocks at every level. The higher ones remove block arguments and merge equal blocks,
-/// which this pass never does, so the level is checked and not kept.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct RegionSimplify;
-
 impl PassOption for RegionSimplify {
     const EXPECTED: &'static str = "disabled, normal or aggressive";
 
     fn parse(text: &str) -> Option<RegionSimplify> {
-        matches!(text, "disabled" | "normal" | "aggressive").then_some(RegionSimplify)
+        match text {
+            "disabled" => Some(RegionSimplify::Disabled),
+            "normal" => Some(RegionSimplify::Normal),
+            "aggressive" => Some(RegionSimplify::Aggressive),
+            _ => None,
+        }
     }
 }
 
 /// Removes chains of unrealized casts that end in the types they start from, and unused ones.
-#[pass(name = "reconcile-unrealized-casts")]
+#[pass(name = "reconcile-unrealized-casts", isolated, keeps = [Loops, PostDominance])]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct ReconcileUnrealizedCasts;
 

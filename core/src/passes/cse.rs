@@ -9,17 +9,22 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
-use super::Pass;
-use crate::analysis::DominatorTree;
+use super::{Pass, Statistic};
+use crate::analysis::{DominatorTree, Loops, PostDominance};
 use crate::interfaces::EffectKind;
 use crate::ir::{Block, Ir, Location, Op, Region, Result, Value};
 use crate::pass;
 use crate::traits::{Commutative, IsolatedFromAbove, RecursiveMemoryEffects, Terminator};
 
 /// Replaces an op by an equal one that dominates it, and erases unused ops without effects.
-#[pass(name = "cse")]
+#[pass(name = "cse", isolated, keeps = [Loops, PostDominance])]
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct Cse;
+pub struct Cse {
+    /// Ops that were replaced or unused.
+    #[statistic]
+    erased_ops: Statistic,
+}
 
 impl Pass for Cse {
     fn run(&self, op: Op, ir: &mut Ir) -> Result {
@@ -37,6 +42,7 @@ impl Pass for Cse {
                 Task::Forget => run.known.truncate(run.marks.pop().unwrap_or(0)),
             }
         }
+        self.erased_ops.add(run.redundant.len());
         // Ops come after those in them, so none has gone with its parent.
         run.redundant.into_iter().try_for_each(|op| op.erase(ir))
     }

@@ -1,14 +1,15 @@
 //! Moving ops out of loops.
 
 use super::Pass;
-use crate::analysis::DominatorTree;
+use crate::analysis::{DominatorTree, Loops, PostDominance};
 use crate::interfaces::{Loop, Symbol};
 use crate::ir::{InsertPoint, Ir, Op, Region, Result, Use, Value};
 use crate::pass;
 use crate::traits::{IsolatedFromAbove, Terminator};
 
 /// Moves ops out of loops where they are speculatable, touch no memory and use nothing from the loop.
-#[pass(name = "loop-invariant-code-motion")]
+#[pass(name = "loop-invariant-code-motion", isolated, keeps = [Loops, PostDominance])]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct LoopInvariantCodeMotion;
 

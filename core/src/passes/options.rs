@@ -72,6 +72,7 @@ impl<T: PassOption> PassOption for Vec<T> {
 type Set = fn(&mut dyn Any, &str) -> bool;
 
 /// The definition of one option of a pass.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct OptionDef {
     /// The field's name, with `-` for `_`.

@@ -1,8 +1,8 @@
 //! What a pass is, and the registered ones.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
-use super::OptionDef;
+use super::{OptionDef, StatisticDef};
 use crate::error;
 use crate::ir::registry::Registry;
 use crate::ir::{Ir, Op, OpDef, Result};
@@ -29,6 +29,7 @@ pub trait DeclaredPass: Any {
 }
 
 /// The definition of a pass.
+#[derive(Debug)]
 pub struct PassDef {
     /// Its name in a pipeline and on the command line.
     pub name: &'static str,
@@ -40,6 +41,13 @@ pub struct PassDef {
     pub options: &'static [OptionDef],
     #[doc(hidden)]
     pub make: fn() -> Box<dyn Pass>,
+    #[doc(hidden)]
+    pub statistics: &'static [StatisticDef],
+    #[doc(hidden)]
+    pub keeps: &'static [fn() -> TypeId],
+    /// For a pass that says `isolated`, the way to share it among threads.
+    #[doc(hidden)]
+    pub share: fn(&dyn Any) -> Option<&(dyn Pass + Sync)>,
 }
 
 impl PassDef {

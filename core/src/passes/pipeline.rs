@@ -4,9 +4,10 @@
 //! pass runs on all its ops before the next starts, so the whole IR is verified once for each. To verify function
 //! by function would take a table of the module's symbols for each function.
 
-use std::time::{Duration, Instant};
+use std::fmt;
+use std::time::Duration;
 
-use super::{Pass, PassDef};
+use super::{Counted, Pass, PassDef, parallel, statistics};
 use crate::ir::{Ir, Op, OpKind, Result};
 use crate::message;
 use crate::traits::IsolatedFromAbove;
@@ -26,11 +27,12 @@ pub(super) const ANY: &str = "any";
 /// Pipeline::parse(&ir, "builtin.module(canonicalize, cse)")?.run(*module, &mut ir)?;
 /// # Ok::<(), Diagnostic>(())
 /// ```
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Pipeline {
     /// The name that the op must have which it is run on.
     pub(super) root: Option<String>,
     pub(super) steps: Vec<Step>,
+    pub(super) is_parallel: bool,
 }
 
 pub(super) struct Step {
@@ -39,7 +41,15 @@ pub(super) struct Step {
     pub(super) pass: Box<dyn Pass>,
 }
 
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.iter().try_for_each(|name| write!(f, "{name}/"))?;
+        f.write_str(self.pass.def().name)
+    }
+}
+
 /// What [`Pipeline::run_observed`] tells of a pass that has run and left valid IR.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct PassReport<'a> {
     /// The pass.
@@ -50,6 +60,8 @@ pub struct PassReport<'a> {
     pub running: Duration,
     /// How long the verifier took afterwards.
     pub verifying: Duration,
+    /// What it has counted.
+    pub statistics: &'a [Counted],
 }
 
 /// What [`Pipeline::run_instrumented`] tells of each pass.
@@ -90,7 +102,14 @@ impl Pipeline {
         self
     }
 
-    /// Runs the passes on `root`.
+    /// Lets each pass that says `isolated` run on all its ops at once. The text and the diagnostics are those of one
+    /// thread, but what lies within those ops may get new handles.
+    #[must_use]
+    pub fn in_parallel(self) -> Pipeline {
+        Pipeline { is_parallel: true, ..self }
+    }
+
+    /// Runs the passes on `root`. Their warnings wait in [`Ir::take_warnings`].
     ///
     /// # Errors
     /// If `root` is invalid to begin with; no pass runs then. If a pass fails, or leaves invalid IR; a note names it.
@@ -128,9 +147,10 @@ impl Pipeline {
             let pass = step.pass.def();
             observer(PassEvent::Before(pass), ir);
             let ops = step.targets(root, ir);
-            let start = Instant::now();
-            let mut outcome = step.run(&ops, ir);
-            let running = start.elapsed();
+            let counted_before = statistics::totals(&*step.pass);
+            let elapsed = stopwatch();
+            let mut outcome = ir.keeping(pass.keeps, |ir| step.run(&ops, self.is_parallel, ir));
+            let running = elapsed();
             if outcome.is_ok() && verify_each {
                 let note = || message!("the pass '{}' left the IR invalid", pass.name);
                 outcome = root.verify(ir).map(drop).map_err(|error| error.note(note()));
@@ -139,8 +159,15 @@ impl Pipeline {
                 observer(PassEvent::Failed(pass), ir);
                 return outcome;
             }
-            let verifying = start.elapsed() - running;
-            observer(PassEvent::After(PassReport { pass, ops: &ops, running, verifying }), ir);
+            let verifying = elapsed() - running;
+            let mut statistics = statistics::totals(&*step.pass);
+            for (total, before) in statistics.iter_mut().zip(counted_before) {
+                total.count = total.count.saturating_sub(before.count);
+            }
+            observer(
+                PassEvent::After(PassReport { pass, ops: &ops, running, verifying, statistics: &statistics }),
+                ir,
+            );
         }
         Ok(())
     }
@@ -156,16 +183,29 @@ impl Pipeline {
     }
 }
 
+/// A function that tells how long ago this was called. A browser has no clock for it, and there it is always zero.
+fn stopwatch() -> impl Fn() -> Duration {
+    let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+    let start = has_clock.then(std::time::Instant::now);
+    move || start.map_or(Duration::ZERO, |start| start.elapsed())
+}
+
+pub(super) fn run_on(pass: &dyn Pass, op: Op, ir: &mut Ir) -> Result {
+    let location = op.location(ir);
+    pass.run(op, ir).map_err(|error| {
+        let note = message!("the pass '{}' failed", pass.def().name);
+        error.at(location).note(note).in_context(ir)
+    })
+}
+
 impl Step {
-    fn run(&self, ops: &[Op], ir: &mut Ir) -> Result {
-        for &op in ops {
-            let location = op.location(ir);
-            if let Err(error) = self.pass.run(op, ir) {
-                let note = message!("the pass '{}' failed", self.pass.def().name);
-                return Err(error.at(location).note(note).in_context(ir));
+    fn run(&self, ops: &[Op], is_parallel: bool, ir: &mut Ir) -> Result {
+        match (self.pass.def().share)(&*self.pass) {
+            Some(pass) if is_parallel && parallel::is_worth_sharing(ops, ir) => {
+                parallel::run_on_each(pass, ops, ir)
             }
+            _ => ops.iter().try_for_each(|&op| run_on(&*self.pass, op, ir)),
         }
-        Ok(())
     }
 
     /// The ops at the end of the path, or for a pass with an anchor the outermost ops of that kind within them.

@@ -1,7 +1,7 @@
 //! The text of a pipeline: `builtin.module(func.func(cse, canonicalize{max-rewrites=100}), symbol-dce)`.
 
-use super::pipeline::{ANY, Step};
-use super::{PassDef, Pipeline};
+use super::pipeline::ANY;
+use super::{PassDef, Pipeline, SendPipeline};
 use crate::ir::{Context, Diagnostic, Result};
 use crate::{ensure, error};
 
@@ -13,8 +13,12 @@ impl Pipeline {
     /// # Errors
     /// If it is malformed, or names a pass, an option or an op that does not exist.
     pub fn parse(cx: &Context, text: &str) -> Result<Pipeline> {
-        Reader { rest: text }.pipeline(cx).map_err(|error| error.in_context(cx))
+        read(cx, text)?.into_pipeline().map_err(|error| error.in_context(cx))
     }
+}
+
+pub(super) fn read(cx: &Context, text: &str) -> Result<SendPipeline> {
+    Reader { rest: text }.pipeline(cx).map_err(|error| error.in_context(cx))
 }
 
 struct Reader<'a> {
@@ -22,7 +26,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn pipeline(&mut self, cx: &Context) -> Result<Pipeline> {
+    fn pipeline(&mut self, cx: &Context) -> Result<SendPipeline> {
         let root = self.name()?;
         ensure!(
             self.eat('('),
@@ -30,7 +34,7 @@ impl<'a> Reader<'a> {
         );
         // The ops whose parentheses are open, the root first.
         let mut open = vec![op_name(cx, root)?];
-        let mut steps = Vec::new();
+        let mut pipeline = SendPipeline { root: Some(root.to_owned()), steps: Vec::new() };
         let mut is_first = true;
         while !open.is_empty() {
             if self.eat(')') {
@@ -47,14 +51,15 @@ impl<'a> Reader<'a> {
                 ensure!(open.len() < MAX_NESTING, "a pipeline can't nest more than {MAX_NESTING} deep");
                 open.push(op_name(cx, name)?);
             } else {
-                let pass = PassDef::named(name)?.instantiate(self.options()?)?;
-                steps.push(Step { path: open[1..].to_vec(), pass });
+                let def = PassDef::named(name)?;
+                let options = self.options()?.to_owned();
+                pipeline.steps.push((open[1..].to_vec(), Box::new(move || def.instantiate(&options))));
             }
         }
         if !self.rest.trim().is_empty() {
             return Err(self.expected("nothing more"));
         }
-        Ok(Pipeline { root: Some(root.to_owned()), steps })
+        Ok(pipeline)
     }
 
     fn eat(&mut self, punctuation: char) -> bool {

@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Pass;
-use crate::analysis::Symbols;
+use super::{Pass, Statistic};
+use crate::analysis::{Loops, PostDominance, Symbols};
 use crate::interfaces::{Symbol, Visibility};
 use crate::ir::{Analyses, Dyn, Ir, Nested, Op, Result, SymbolRefAttr};
 use crate::pass;
@@ -15,9 +15,14 @@ use crate::symbols::references_in;
 use crate::traits::SymbolTable;
 
 /// Erases the private symbols that no public one refers to, directly or through others.
-#[pass(name = "symbol-dce")]
+#[pass(name = "symbol-dce", isolated, keeps = [Loops, PostDominance])]
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct SymbolDce;
+pub struct SymbolDce {
+    /// Symbols that nothing live referred to.
+    #[statistic]
+    erased_symbols: Statistic,
+}
 
 impl Pass for SymbolDce {
     fn run(&self, root: Op, ir: &mut Ir) -> Result {
@@ -36,6 +41,7 @@ impl Pass for SymbolDce {
                 && !liveness.live.contains(&op)
         };
         let dead: Vec<Op> = root.walk_if(ir, |op| !is_dead(op)).filter(|&op| is_dead(op)).collect();
+        self.erased_symbols.add(dead.len());
         ir.erase_together(&dead, &[])
     }
 }

@@ -7,7 +7,7 @@ use crate::interfaces::Folded;
 pub use crate::interfaces::{Effect, EffectKind, Folder, HandleRole, InPlaceFolder, Resource};
 pub use crate::ir::Named;
 use crate::ir::Result;
-pub use crate::passes::{Canonicalize, DeclaredPass, OptionDef, PassDef};
+pub use crate::passes::{Canonicalize, DeclaredPass, OptionDef, PassDef, Statistic, StatisticDef};
 use crate::passes::{Pass, PassOption};
 pub use crate::rewrite::{Pattern, PatternDef};
 pub use crate::text::UnresolvedOperand;
@@ -23,6 +23,14 @@ hook!(FoldInPlace: Method(op: O) -> Result<bool>,
 
 pub fn make_pass<P: Pass + Default>() -> Box<dyn Pass> {
     Box::new(P::default())
+}
+
+pub fn share_pass<P: Pass + Sync>(pass: &dyn std::any::Any) -> Option<&(dyn Pass + Sync)> {
+    Some(pass.downcast_ref::<P>()?)
+}
+
+pub fn analysis_id<A: crate::ir::Analysis>() -> std::any::TypeId {
+    std::any::TypeId::of::<A>()
 }
 
 pub fn set_option<P: 'static, T: PassOption>(

@@ -1,6 +1,6 @@
 //! Cleaning up the casts that stand at the borders of a conversion.
 
-use super::Worklist;
+use crate::analysis::Worklist;
 use crate::builtin::UnrealizedConversionCastOp as CastOp;
 use crate::ir::{Ir, Result};
 

@@ -30,6 +30,12 @@ pub struct Conversion<'a> {
     backwards: bool,
 }
 
+impl std::fmt::Debug for Conversion<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Conversion").field("patterns", &self.patterns).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Conversion<'a> {
     /// A conversion by `patterns`, where no op is legal or illegal yet.
     pub fn new(patterns: Patterns<'a>) -> Self {
@@ -189,14 +195,14 @@ impl<'a> Conversion<'a> {
         let Some(types) = &self.types else { return Ok(()) };
         casts.retain(|cast| !cast.is_erased(ir));
         reconcile_casts(&casts, ir)?;
-        let Some(materialize) = &types.materialize else { return Ok(()) };
-        casts.retain(|cast| !cast.is_erased(ir));
-        for cast in casts {
-            let &[input] = cast.inputs(ir) else { continue };
-            let &[output] = cast.outputs(ir) else { continue };
-            let ty = output.ty(ir);
-            if let Some(value) = materialize(&mut Rewriter::before(*cast, ir), input, ty) {
-                cast.replace_with(ir, &[value])?;
+        for materialize in types.materializers.iter().flatten() {
+            casts.retain(|cast| !cast.is_erased(ir));
+            for &cast in &casts {
+                let inputs = cast.inputs(ir).to_vec();
+                let types = ir.types_of(cast.outputs(ir));
+                if let Some(values) = materialize(&mut Rewriter::before(*cast, ir), &inputs, &types) {
+                    cast.replace_with(ir, &values)?;
+                }
             }
         }
         Ok(())

@@ -7,9 +7,12 @@
 
 use smallvec::SmallVec;
 
+use super::dead_code::erase_dead_code;
 use super::folding::may_reorder;
+use super::merging::merge_equal_blocks;
 use super::unreachable::Reachability;
-use super::{ConstantPool, Patterns, Worklist, fold_with_traits};
+use super::{ConstantPool, Patterns, fold_with_traits};
+use crate::analysis::Worklist;
 use crate::interfaces::FoldResult;
 use crate::ir::{Attribute, Diagnostic, Ir, Op, Result, Value};
 use crate::traits::{Commutative, ConstantLike};
@@ -20,6 +23,7 @@ const BASE_REWRITES: usize = 10_000;
 const REWRITES_PER_OP: usize = 20;
 
 /// Erases dead ops and unreachable blocks, folds, merges constants and applies patterns, until nothing changes.
+#[derive(Debug)]
 pub struct Greedy<'a> {
     patterns: Patterns<'a>,
     max_rewrites: Option<usize>,
@@ -27,7 +31,7 @@ pub struct Greedy<'a> {
 }
 
 /// In which order the driver visits ops, and when it stops short of the end. These are the options of MLIR's driver.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Schedule {
     /// Whether an iteration starts at the last op.
     pub(crate) is_bottom_up: bool,
@@ -36,6 +40,19 @@ pub(crate) struct Schedule {
     pub(crate) max_patterns_per_iteration: Option<usize>,
     /// Whether stopping short is an error.
     pub(crate) must_converge: bool,
+    pub(crate) region_simplify: RegionSimplify,
+}
+
+/// What is done to blocks before each iteration. Each level includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(crate) enum RegionSimplify {
+    /// Unreachable blocks are erased.
+    #[default]
+    Disabled,
+    /// So are dead block arguments and dead cycles.
+    Normal,
+    /// Equal blocks are merged, and arguments that always get the same value are dropped.
+    Aggressive,
 }
 
 impl<'a> Greedy<'a> {
@@ -103,8 +120,11 @@ impl Run<'_> {
             iterations += 1;
             // Dominance means nothing in a dead block, so no pattern should see one.
             changed |= self.reachability.erase_unreachable(self.root, ir)?;
+            let level = self.schedule.region_simplify;
+            changed |= level >= RegionSimplify::Normal && erase_dead_code(self.root, ir)?;
+            let has_merged = level == RegionSimplify::Aggressive && merge_equal_blocks(self.root, ir)?;
             ir.take_journal();
-            if !self.iterate(ir)? {
+            if !self.iterate(ir)? && !has_merged {
                 return Ok(changed);
             }
             changed = true;

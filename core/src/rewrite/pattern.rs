@@ -4,9 +4,14 @@
 //! ops before it knows that it matches, and one that changed anything else before it gave up is caught.
 
 use std::any::TypeId;
+use std::fmt;
 
 use super::{Rewriter, TypeConverter};
-use crate::ir::{Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Parts, Place, Result, Value};
+use crate::ir::registry::OpInfo;
+use crate::ir::{
+    Attribute, Block, Context, Diagnostic, Dyn, Ir, Op, OpDef, OpInterface, OpKind, Parts, Place, Region,
+    Result, Value,
+};
 use crate::{error, message};
 
 /// What a pattern returns: `Ok(())` once it has changed the IR.
@@ -34,6 +39,22 @@ impl From<NoMatch> for Failure {
 impl From<Diagnostic> for Failure {
     fn from(error: Diagnostic) -> Failure {
         Failure::Error(error)
+    }
+}
+
+/// So that `?` works on what a [`Rewriter`] gives in a pass that uses no driver.
+impl From<Failure> for Diagnostic {
+    fn from(failure: Failure) -> Diagnostic {
+        match failure {
+            Failure::NoMatch => NoMatch.into(),
+            Failure::Error(error) => error,
+        }
+    }
+}
+
+impl From<NoMatch> for Diagnostic {
+    fn from(_: NoMatch) -> Diagnostic {
+        error!("the IR does not have the form that a rewrite expects")
     }
 }
 
@@ -110,23 +131,22 @@ impl<'a> Pattern<'a> {
             let originals = op.operands(rw).to_vec();
             let operands =
                 originals.into_iter().map(|value| rw.converted(value)).collect::<Result<Vec<_>>>()?;
-            // Copies, since the pattern changes the IR while it holds the adaptor.
-            let cx = rw.context().clone();
-            let original = op.parts(rw);
-            let segments = original.segments.to_vec();
-            let attrs = original.attrs.to_vec();
-            let regions = original.regions.to_vec();
-            let successors = original.successors.to_vec();
-            let parts = Parts {
-                cx: &cx,
-                info: original.info,
-                operands: &operands,
-                segments: &segments,
-                attrs: &attrs,
-                regions: &regions,
-                successors: &successors,
-            };
-            apply(op, O::__adapt(parts), rw)
+            let copy = CopiedParts::of(*op, rw);
+            apply(op, O::__adapt(copy.with(&operands)), rw)
+        })
+    }
+
+    /// A pattern that also gets the op's adaptor, with the list of values that each operand is converted to.
+    pub fn expanding<O: OpKind>(
+        name: &'static str,
+        apply: impl for<'p> Fn(O, Expanded<'p, O>, &mut Rewriter<'_>) -> Rewrite + 'a,
+    ) -> Self {
+        Pattern::new(name, move |op: O, rw| {
+            let originals = op.operands(rw).to_vec();
+            let lists = originals.into_iter().map(|value| rw.expanded(value)).collect::<Result<Vec<_>>>()?;
+            let operands: Vec<&[Value]> = lists.iter().map(Vec::as_slice).collect();
+            let copy = CopiedParts::of(*op, rw);
+            apply(op, O::__adapt(copy.with(&operands)), rw)
         })
     }
 
@@ -137,8 +157,50 @@ impl<'a> Pattern<'a> {
     }
 }
 
+impl fmt::Debug for Pattern<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("name", &self.name)
+            .field("benefit", &self.benefit)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The adaptor that a pattern for the op `O` takes to see, for each operand, all values that it is converted to.
+pub type Expanded<'a, O> = <O as OpKind>::Adaptor<'a, &'a [Value]>;
+
+/// All parts of an op but its operands. They are copies, since a pattern changes the IR while it holds the adaptor.
+struct CopiedParts {
+    cx: Context,
+    info: &'static OpInfo,
+    segments: Vec<u32>,
+    attrs: Vec<Option<Attribute>>,
+    regions: Vec<Region>,
+    successors: Vec<Block>,
+}
+
+impl CopiedParts {
+    fn of(op: Op, ir: &Ir) -> CopiedParts {
+        let parts = op.parts(ir);
+        CopiedParts {
+            cx: parts.cx.clone(),
+            info: parts.info,
+            segments: parts.segments.to_vec(),
+            attrs: parts.attrs.to_vec(),
+            regions: parts.regions.to_vec(),
+            successors: parts.successors.to_vec(),
+        }
+    }
+
+    fn with<'a, V>(&'a self, operands: &'a [V]) -> Parts<'a, V> {
+        let CopiedParts { cx, info, segments, attrs, regions, successors } = self;
+        Parts { cx, info, operands, segments, attrs, regions, successors }
+    }
+}
+
 /// What `#[pattern]` hands to `inventory`.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct PatternDef {
     pub sets: &'static [fn() -> TypeId],
     pub place: Place,
@@ -148,12 +210,17 @@ pub struct PatternDef {
 inventory::collect!(PatternDef);
 
 /// Patterns that a driver tries on each op: those of the greatest benefit first, and else in source order.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Patterns<'a> {
     in_order: Vec<Pattern<'a>>,
 }
 
 impl<'a> Patterns<'a> {
+    /// None yet.
+    pub fn new() -> Self {
+        Patterns::default()
+    }
+
     /// All that are declared with `#[pattern(set = Set)]`, in any linked crate.
     pub fn of<Set: 'static>() -> Self {
         Patterns::default().with_set::<Set>()

@@ -4,19 +4,18 @@ use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
+use super::converting::cast;
 use super::{NoMatch, PatternRoot, Rewrite, TypeConverter};
-use crate::builtin::UnrealizedConversionCastOp;
-use crate::ir::{
-    AttrKind, Attribute, Block, Build, Builder, InsertPoint, Ir, Op, Region, Result, Type, Value,
-};
+use crate::ir::{AttrKind, Attribute, Block, Build, Builder, InsertPoint, Ir, Op, Region, Result, Value};
 use crate::{ensure, message};
 
 /// A [`Builder`] that inserts before the matched op, with that op's location, and helps to match and replace.
 ///
 /// It derefs to the builder and so to the [`Ir`]. Drivers notice changes to ops whichever way they are made.
+#[derive(Debug)]
 pub struct Rewriter<'a> {
     builder: Builder<'a>,
-    types: Option<&'a TypeConverter<'a>>,
+    pub(super) types: Option<&'a TypeConverter<'a>>,
 }
 
 /// Matching. `?` on any of these leaves the pattern.
@@ -84,7 +83,9 @@ impl<'a> Rewriter<'a> {
             if found != expected && self.types.is_none() {
                 return Err(op.error(self, message!("gives {expected}, so {found} can't replace it")).into());
             }
-            *value = cast(self, InsertPoint::Before(op), *value, expected)?;
+            if found != expected {
+                *value = cast(self, InsertPoint::Before(op), &[*value], &[expected])?[0];
+            }
         }
         self.step_off(op);
         Ok(op.replace_with(self, &values)?)
@@ -157,54 +158,6 @@ impl<'a> Rewriter<'a> {
             self.set_insert_point(point);
         }
     }
-}
-
-/// Converting types. Outside a conversion that has a [`TypeConverter`], every type stays as it is.
-impl Rewriter<'_> {
-    /// What `ty` is converted to.
-    pub fn converted_type(&self, ty: Type) -> Result<Type> {
-        self.types.map_or(Ok(ty), |types| types.convert(self, ty))
-    }
-
-    /// `value` with its converted type: what replaced it, or else a cast at the insertion point.
-    pub fn converted(&mut self, value: Value) -> Result<Value> {
-        let ty = self.converted_type(value.ty(self))?;
-        let point = self.insert_point();
-        cast(self, point, value, ty)
-    }
-
-    /// Gives the arguments of `block` their converted types, and casts them back for their users.
-    pub fn convert_arguments(&mut self, block: Block) -> Result {
-        block.arguments(self).to_vec().into_iter().try_for_each(|value| self.retype(value))
-    }
-
-    /// Gives a result or a block argument its converted type, and casts it back for its users.
-    pub fn retype(&mut self, value: Value) -> Result {
-        let old = value.ty(self);
-        let new = self.converted_type(old)?;
-        let start = || value.block(self).map(InsertPoint::Start);
-        let point = value.defining_op(self).map(InsertPoint::After).or_else(start);
-        let Some(point) = point.filter(|_| old != new) else { return Ok(()) };
-        value.set_type(self, new);
-        let back = cast(self, point, value, old)?;
-        value.replace_uses_if(self, back, |ir, each| Some(each.op) != back.defining_op(ir));
-        Ok(())
-    }
-}
-
-/// `value` as a `ty`: itself, what it was cast from, or a new cast at `point`.
-fn cast(ir: &mut Ir, point: InsertPoint, value: Value, ty: Type) -> Result<Value> {
-    if value.ty(ir) == ty {
-        return Ok(value);
-    }
-    if let Some(earlier) = value.defined_by::<UnrealizedConversionCastOp>(ir)
-        && let ([original], [_]) = (earlier.inputs(ir), earlier.outputs(ir))
-        && original.ty(ir) == ty
-    {
-        return Ok(*original);
-    }
-    let location = value.location(ir);
-    Builder::new(ir, point).value(UnrealizedConversionCastOp::build([value]).outputs([ty]).at(location))
 }
 
 impl<'a> Deref for Rewriter<'a> {

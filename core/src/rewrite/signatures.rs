@@ -2,9 +2,11 @@
 //!
 //! They need no patterns, since their interfaces say which operands go to which results and block arguments.
 
+use rustc_hash::FxHashSet;
+
 use super::{Rewriter, TypeConverter};
 use crate::interfaces::{Branch, Call, Function, RegionBranch, RegionTerminator};
-use crate::ir::{FunctionType, Ir, Op, Result, Type, Value};
+use crate::ir::{Attribute, FunctionType, Ir, Op, Result, Type, Value};
 use crate::traits::{ConstantLike, ReturnLike};
 
 /// The values whose types an op does not care about.
@@ -66,15 +68,51 @@ pub(super) fn needs_conversion(op: Op, ir: &Ir, types: &TypeConverter<'_>) -> bo
 
 /// Converts the types that `op` passes on, in place.
 pub(super) fn convert(op: Op, rw: &mut Rewriter<'_>) -> Result {
-    let Passed { operands, definitions } = Passed::of(op, rw);
-    for index in operands {
-        let converted = rw.converted(op.operands(rw)[index])?;
-        op.set_operand(rw, index, converted);
+    let Passed { operands, mut definitions } = Passed::of(op, rw);
+    if let Some(call) = op.interface::<dyn Call>(rw) {
+        let inputs = rw.types_of(call.arguments(rw));
+        let outputs = rw.types_of(op.results(rw));
+        expand_attr_lists(op, &inputs, &outputs, rw)?;
     }
-    definitions.into_iter().try_for_each(|value| rw.retype(value))?;
+    convert_operands(op, &operands, rw)?;
+    // Several edges may lead to the same receivers.
+    let mut seen = FxHashSet::default();
+    definitions.retain(|&value| seen.insert(value));
+    let owner = |value: &Value| (value.defining_op(rw), value.block(rw));
+    let by_owner: Vec<&[Value]> = definitions.chunk_by(|a, b| owner(a) == owner(b)).collect();
+    by_owner.into_iter().try_for_each(|values| rw.convert_definitions(values))?;
     let Some(function) = op.interface::<dyn Function>(rw) else { return Ok(()) };
-    let convert = |types: &[Type]| types.iter().map(|&ty| rw.converted_type(ty)).collect::<Result<Vec<_>>>();
-    let inputs = convert(function.inputs(rw))?;
-    let outputs = convert(function.outputs(rw))?;
+    let inputs = function.inputs(rw).to_vec();
+    let outputs = function.outputs(rw).to_vec();
+    expand_attr_lists(op, &inputs, &outputs, rw)?;
+    let inputs = expand_each(&inputs, rw)?.concat();
+    let outputs = expand_each(&outputs, rw)?.concat();
     function.set_signature(rw, &inputs, &outputs)
+}
+
+fn expand_each(types: &[Type], rw: &Rewriter<'_>) -> Result<Vec<Vec<Type>>> {
+    types.iter().map(|&ty| rw.expanded_type(ty)).collect()
+}
+
+fn convert_operands(op: Op, positions: &[usize], rw: &mut Rewriter<'_>) -> Result {
+    let mut lists: Vec<Vec<Value>> = op.operands(rw).iter().map(|&value| vec![value]).collect();
+    for &index in positions {
+        let value = op.operands(rw)[index];
+        lists[index] = rw.expanded(value)?;
+    }
+    let counts: Vec<usize> = lists.iter().map(Vec::len).collect();
+    op.expand_operands(rw, &counts, &lists.concat())
+}
+
+/// Gives each value that an argument or a result becomes the attributes of that one.
+fn expand_attr_lists(op: Op, inputs: &[Type], outputs: &[Type], rw: &mut Rewriter<'_>) -> Result {
+    for (name, types) in [("arg_attrs", inputs), ("res_attrs", outputs)] {
+        let Some(old) = op.attr(rw, name).and_then(|list| list.as_array(rw)) else { continue };
+        if old.len() == types.len() {
+            let parts = old.iter().zip(expand_each(types, rw)?);
+            let new = Attribute::array(rw, parts.flat_map(|(&attrs, parts)| vec![attrs; parts.len()]));
+            op.set_attr(rw, name, new)?;
+        }
+    }
+    Ok(())
 }

@@ -30,9 +30,7 @@ impl Reachability {
     /// Erases the blocks within `root` that no path from their region's entry reaches, and says whether there were any.
     pub(super) fn erase_unreachable(&mut self, root: Op, ir: &mut Ir) -> Result<bool> {
         // Inner regions come first, so that none has gone with a block around it.
-        let regions = root.walk_post_order(ir).flat_map(|op| op.regions(ir).iter().copied());
-        let branching: Vec<Region> =
-            regions.filter(|region| region.entry(ir) != region.last_block(ir)).collect();
+        let branching: Vec<Region> = root.branching_regions(ir).collect();
         self.numbers = SideTable::default();
         let mut has_erased = false;
         for region in branching {

@@ -20,7 +20,7 @@ const MAX_FOLD_DEPTH: usize = 4;
 const UNROLL_FACTOR: usize = 4;
 
 /// Applies `omp.tile` and `omp.unroll_heuristic`, and lowers each `omp.canonical_loop` to `scf.for`.
-#[pass(name = "lower-omp-loops")]
+#[pass(name = "lower-omp-loops", isolated)]
 #[non_exhaustive]
 pub struct LowerOmpLoops;
 

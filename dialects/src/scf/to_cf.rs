@@ -17,7 +17,7 @@ use crate::arith::{AddIOp, CmpIOp, CmpIPredicate, ConstantOp, IndexCastOp};
 use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
 
 /// Lowers the loops and conditions of scf to the branches of cf.
-#[pass(name = "convert-scf-to-cf")]
+#[pass(name = "convert-scf-to-cf", isolated)]
 #[non_exhaustive]
 pub struct ConvertScfToCf;
 

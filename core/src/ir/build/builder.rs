@@ -67,6 +67,7 @@ impl<T: OpKind> Created for T {
 }
 
 /// Creates ops one after another at an insertion point. It derefs to the [`Ir`].
+#[derive(Debug)]
 pub struct Builder<'ir> {
     ir: &'ir mut Ir,
     point: InsertPoint,

@@ -193,14 +193,18 @@ impl Op {
             Err(gap) => gap..gap,
         };
         let entry = value.map(|value| NamedAttr { name: Name::new(ir, name), value });
-        if self.discardable_attrs(ir)[range.clone()] != *entry.as_slice() {
+        self.store_discardable(ir, range, entry.as_slice());
+        Ok(())
+    }
+
+    /// Replaces the discardable attributes in `range` by `entries`, which keep the list sorted.
+    pub(super) fn store_discardable(self, ir: &mut Ir, range: std::ops::Range<usize>, entries: &[NamedAttr]) {
+        if self.discardable_attrs(ir)[range.clone()] != *entries {
             ir.log(Edit::OpChanged(self));
             let old = ir.extra(self).discardable;
-            ir.extra_mut(self).discardable =
-                ir.discardable.splice(self.index(), old, range, entry.as_slice());
+            ir.extra_mut(self).discardable = ir.discardable.splice(self.index(), old, range, entries);
         }
         ir.touch(self);
-        Ok(())
     }
 
     fn find_discardable(self, ir: &Ir, name: &[u8]) -> Result<usize, usize> {

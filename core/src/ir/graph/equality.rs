@@ -39,7 +39,7 @@ impl Op {
         self.result_types(ir).for_each(|ty| ty.hash(state));
     }
 
-    fn has_same_header(self, ir: &Ir, other: Op) -> bool {
+    pub(crate) fn has_same_header(self, ir: &Ir, other: Op) -> bool {
         ir.op_data(self).kind == ir.op_data(other).kind
             && self.inherent_slots(ir) == other.inherent_slots(ir)
             && self.discardable_attrs(ir) == other.discardable_attrs(ir)

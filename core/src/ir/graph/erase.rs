@@ -9,6 +9,13 @@ use super::{Block, Ir, Op, Region, Value};
 use crate::ir::Result;
 use crate::message;
 
+/// Parts of the IR, with all that lies within them.
+pub(super) struct Contents {
+    pub(super) ops: Vec<Op>,
+    pub(super) blocks: Vec<Block>,
+    pub(super) regions: Vec<Region>,
+}
+
 impl Op {
     /// Erases it and all within it.
     ///
@@ -66,6 +73,18 @@ impl Ir {
     /// # Errors
     /// If something else still uses a value or a block that would go. Nothing is changed then.
     pub fn erase_together(&mut self, ops: &[Op], blocks: &[Block]) -> Result {
+        let Contents { ops, blocks, regions } = self.contents_of(ops, blocks);
+        self.erase_all(&ops, &blocks, &regions)
+    }
+
+    /// Erases `blocks` and all within them, which nothing else is known to use.
+    pub(super) fn erase_unused(&mut self, blocks: &[Block]) {
+        let Contents { ops, blocks, regions } = self.contents_of(&[], blocks);
+        self.release_all(&ops, &blocks, &regions);
+    }
+
+    /// `ops`, `blocks` and all within them.
+    pub(super) fn contents_of(&self, ops: &[Op], blocks: &[Block]) -> Contents {
         let mut roots = ops.to_vec();
         for block in blocks {
             roots.extend(block.ops(self));
@@ -80,12 +99,17 @@ impl Ir {
                 blocks.extend(op.blocks(self));
             }
         }
-        self.erase_all(&ops, &blocks, &regions)
+        Contents { ops, blocks, regions }
     }
 
     /// Erases just what is listed. Whatever else lies within that is left detached.
     pub(super) fn erase_all(&mut self, ops: &[Op], blocks: &[Block], regions: &[Region]) -> Result {
         self.check_unused_elsewhere(ops, blocks)?;
+        self.release_all(ops, blocks, regions);
+        Ok(())
+    }
+
+    fn release_all(&mut self, ops: &[Op], blocks: &[Block], regions: &[Region]) {
         for &op in ops {
             if !op.is_erased(self) {
                 self.release(op);
@@ -110,7 +134,6 @@ impl Ir {
             }
             self.regions[region.index()].erased = true;
         }
-        Ok(())
     }
 
     fn check_unused_elsewhere(&self, ops: &[Op], blocks: &[Block]) -> Result {

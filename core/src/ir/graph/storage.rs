@@ -8,14 +8,15 @@ use super::names::GivenNames;
 use super::pool::{Pool, Span};
 use super::transaction::Edit;
 use super::{Block, Op, Region, Value};
+use crate::ir::analyses::AnalysisCache;
 use crate::ir::handle::Owner;
 use crate::ir::registry::{OpInfo, Registry};
-use crate::ir::{Attribute, Context, Location, Name, NamedAttr, Type};
+use crate::ir::{Attribute, Context, Diagnostic, Location, Name, NamedAttr, Type};
 
 /// Owns ops, blocks, regions and values. Read them through `&Ir`, change them through `&mut Ir`.
 ///
 /// It derefs to its [`Context`], so it serves wherever one is asked for. Erasing frees no memory until the
-/// `Ir` is dropped. In a clone, the handles of the original name the copies.
+/// `Ir` is [compacted](Ir::compact) or dropped. In a clone, the handles of the original name the copies.
 ///
 /// # Panics
 /// Every method panics on a handle to something erased and, in debug builds, on one from another `Ir`.
@@ -44,6 +45,10 @@ pub struct Ir {
     pub(super) journal: Option<Vec<Op>>,
     /// While a transaction is open, what has been changed.
     pub(super) edits: Option<Vec<Edit>>,
+    /// How many edits there have ever been.
+    pub(super) edit_count: u64,
+    pub(in crate::ir) analyses: AnalysisCache,
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 /// What kind of op something is.
@@ -184,6 +189,9 @@ impl Ir {
             names: GivenNames::default(),
             journal: None,
             edits: None,
+            edit_count: 0,
+            analyses: AnalysisCache::default(),
+            warnings: Vec::new(),
         }
     }
 
@@ -278,6 +286,11 @@ impl Ir {
         }
         self.touch(op);
         op
+    }
+
+    /// A number that grows with every change.
+    pub(crate) fn revision(&self) -> u64 {
+        self.edit_count + (self.ops.len() + self.blocks.len()) as u64
     }
 
     /// How many ops were ever created: the length of a side table.

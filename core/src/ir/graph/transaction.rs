@@ -151,6 +151,7 @@ impl Ir {
 
     #[inline]
     pub(super) fn log(&mut self, edit: Edit) {
+        self.edit_count += 1;
         if let Some(edits) = &mut self.edits {
             edits.push(edit);
         }
@@ -164,7 +165,7 @@ impl Ir {
         }
     }
 
-    fn edits_of(&self, transaction: &Transaction) -> &[Edit] {
+    pub(super) fn edits_of(&self, transaction: &Transaction) -> &[Edit] {
         &self.edits.as_deref().unwrap_or_default()[transaction.first_edit.unwrap_or(0)..]
     }
 

@@ -36,6 +36,12 @@ impl Op {
         })
     }
 
+    /// The regions within it that have several blocks, inner ones first.
+    pub(crate) fn branching_regions(self, ir: &Ir) -> impl Iterator<Item = Region> {
+        let regions = self.walk_post_order(ir).flat_map(|op| op.regions(ir).iter().copied());
+        regions.filter(|region| region.entry(ir) != region.last_block(ir))
+    }
+
     /// The ops that lie directly in its regions.
     #[inline]
     pub(crate) fn children(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {

@@ -1,7 +1,7 @@
 //! The calls of a function, and whether each may run more than once.
 
 use crate::analysis::components;
-use crate::interfaces::{Call, Function, Loop, RegionBranch, RegionPoint};
+use crate::interfaces::{Call, Function};
 use crate::ir::{Block, Ir, Op, Region, SideSet};
 
 pub(super) struct PendingCall {
@@ -22,7 +22,7 @@ pub(super) fn calls_in(body: Region, repeats: bool, ir: &Ir) -> Vec<PendingCall>
                     calls.push(PendingCall { call: op, repeats });
                 }
                 if !op.regions(ir).is_empty() && !op.has::<dyn Function>(ir) {
-                    let repeats = repeats || !runs_regions_once(op, ir);
+                    let repeats = repeats || !op.runs_one_region_once(ir);
                     pending.extend(op.regions(ir).iter().map(|&inner| (inner, repeats)));
                 }
             }
@@ -40,12 +40,4 @@ fn blocks_on_cycles(region: Region, ir: &Ir) -> SideSet<Block> {
         }
     }
     cyclic
-}
-
-/// Whether control is known to leave `op` from each of its regions.
-fn runs_regions_once(op: Op, ir: &Ir) -> bool {
-    let Some(branch) = op.interface::<dyn RegionBranch>(ir) else { return false };
-    let unknown = vec![None; op.operands(ir).len()];
-    let mut targets = op.regions(ir).iter().flat_map(|&region| branch.targets(ir, region.into(), &unknown));
-    !op.has::<dyn Loop>(ir) && targets.all(|target| target == RegionPoint::Parent)
 }

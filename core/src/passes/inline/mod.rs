@@ -15,7 +15,7 @@ mod splice;
 use rustc_hash::FxHashMap;
 
 use self::calls::{PendingCall, calls_in};
-use super::Pass;
+use super::{Pass, Statistic};
 use crate::analysis::CallGraph;
 use crate::inlining::{CallSite, Inliner};
 use crate::ir::{Ir, Mapping, Op, Region, Result};
@@ -24,13 +24,19 @@ use crate::symbols::SymbolIndex;
 
 /// Replaces calls by their callees, where those are small or have no other use, and erases the private ones that this
 /// leaves unused.
-#[pass(name = "inline", gives_way)]
+#[pass(name = "inline", gives_way, isolated)]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Inline {
     /// The most ops that a callee may have in order to be copied.
     #[option(default = 64)]
     pub threshold: usize,
+    /// Calls that were replaced by their callees.
+    #[statistic]
+    inlined_calls: Statistic,
+    /// Callees that this left unused.
+    #[statistic]
+    erased_callees: Statistic,
 }
 
 impl Pass for Inline {
@@ -39,7 +45,7 @@ impl Pass for Inline {
         let graph = CallGraph::new(root, &symbols, ir);
         let functions = graph.bottom_up().flatten();
         let references = functions.map(|&function| (function, symbols.reference_count(function))).collect();
-        let mut run = Run { symbols, graph: &graph, references, is_small: FxHashMap::default() };
+        let mut run = Run { pass: self, symbols, graph: &graph, references, is_small: FxHashMap::default() };
         for &function in graph.bottom_up().flatten() {
             run.inline_into(function, Sweep::Small, ir)?;
             let is_small = !function.is_erased(ir) && function.walk(ir).skip(1).nth(self.threshold).is_none();
@@ -59,6 +65,7 @@ enum Sweep {
 }
 
 struct Run<'a> {
+    pass: &'a Inline,
     symbols: SymbolIndex,
     /// As it was at first. Inlining makes no function recursive that was not.
     graph: &'a CallGraph,
@@ -102,7 +109,9 @@ impl Run<'_> {
                 pending.extend(calls_in(body, repeats, ir));
             }
             splice::replace_call(&site, body, ir)?;
+            self.pass.inlined_calls.add(1);
             if is_last_use {
+                self.pass.erased_callees.add(1);
                 callee.erase(ir)?;
             }
         }

@@ -20,29 +20,34 @@ use self::flow::Flow;
 use self::plan::Plan;
 use self::promote::Promoter;
 use self::uses::{Obstacle, Uses};
-use super::Pass;
+use super::{Pass, Statistic};
+use crate::analysis::{Loops, PostDominance};
 use crate::ir::{Dyn, Ir, Op, Region, Result};
 use crate::pass;
 use crate::slots::SlotAllocation;
 
 /// Replaces memory that holds one value, and is only loaded and stored, by values and block arguments.
-#[pass(name = "mem2reg", gives_way)]
+#[pass(name = "mem2reg", gives_way, isolated, keeps = [Loops, PostDominance])]
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Mem2Reg;
+pub struct Mem2Reg {
+    /// Slots that became values.
+    #[statistic]
+    promoted_slots: Statistic,
+}
 
 impl Pass for Mem2Reg {
     fn run(&self, root: Op, ir: &mut Ir) -> Result {
         // Inner regions come first, since their slots may hold pointers to outer ones.
         let regions: Vec<Region> = root.walk_post_order(ir).flat_map(|op| op.regions(ir)).copied().collect();
         for region in regions {
-            promote_slots(region, ir)?;
+            promote_slots(region, &self.promoted_slots, ir)?;
         }
         Ok(())
     }
 }
 
-fn promote_slots(region: Region, ir: &mut Ir) -> Result {
+fn promote_slots(region: Region, promoted: &Statistic, ir: &mut Ir) -> Result {
     let mut pending: VecDeque<Dyn<dyn SlotAllocation>> =
         region.ops(ir).filter_map(|op| op.interface::<dyn SlotAllocation>(ir)).collect();
     if pending.is_empty() || region.is_graph(ir) {
@@ -62,6 +67,7 @@ fn promote_slots(region: Region, ir: &mut Ir) -> Result {
             Err(Obstacle::Passed) => continue,
         };
         let Some(plan) = Plan::new(*allocation, uses, &flow, ir) else { continue };
+        promoted.add(1);
         for erased in promoter.promote(allocation, slot, &plan, ir)? {
             pending.extend(waiting.remove(&erased).unwrap_or_default());
         }

@@ -37,6 +37,7 @@ pub(super) struct Options {
     pub pipeline: Option<String>,
     pub dumps: DumpOptions,
     pub timing: bool,
+    pub pass_statistics: bool,
     pub disable_threading: bool,
     pub show_dialects: bool,
     pub list_passes: bool,

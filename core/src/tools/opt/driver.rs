@@ -8,6 +8,7 @@ use super::dumps::Dumper;
 use super::expectations::{Revision, Verification};
 use super::flags::DEFAULT_SPLIT_MARKER;
 use super::output::Output;
+use super::statistics::Statistics;
 use super::timing::Timing;
 use super::{expectations, help, round_trip};
 use crate::error;
@@ -34,6 +35,7 @@ pub(super) struct Driver<'a> {
     errors: &'a mut dyn Write,
     pipeline: Pipeline,
     timing: Timing,
+    statistics: Statistics,
     /// What `--verify-diagnostics=overwrite` has found to change so far.
     revision: Revision,
     has_failed: bool,
@@ -46,6 +48,7 @@ impl<'a> Driver<'a> {
             errors,
             pipeline: Pipeline::new(),
             timing: Timing::start(),
+            statistics: Statistics::default(),
             revision: Revision::default(),
             has_failed: false,
         }
@@ -60,6 +63,9 @@ impl<'a> Driver<'a> {
         let mut output = Output::new(self.options.output.as_deref(), standard);
         self.respond(program, input, &mut output)?;
         output.finish(self.has_failed)?;
+        if self.options.pass_statistics {
+            self.report(&self.statistics.table());
+        }
         if self.options.timing {
             self.report(&self.timing.table());
         }
@@ -88,7 +94,8 @@ impl<'a> Driver<'a> {
         for name in &self.options.prepare_for_irdl {
             find_dialect(&cx, name).map_err(Stop::Usage)?;
         }
-        self.pipeline = self.options.pipeline(&cx).map_err(|problem| Stop::Usage(problem.in_context(&cx)))?;
+        self.pipeline =
+            self.options.pipeline(&cx).map_err(|problem| Stop::Usage(problem.in_context(&cx)))?.in_parallel();
         let source = self.read(&cx, input).map_err(|problem| Stop::Problem(problem.in_context(&cx)))?;
         match &self.options.input_split_marker {
             Some(marker) => self.process_parts(source.split(marker), output)?,
@@ -183,8 +190,10 @@ impl<'a> Driver<'a> {
         let start = Instant::now();
         let parsed = ir.parse_source(source, &self.options.parse);
         self.timing.add("parsing and verifying", start.elapsed());
-        let parsed = parsed?;
-        match self.transform(&parsed, ir) {
+        let mut parsed = parsed?;
+        let root = self.transform(&parsed, ir);
+        parsed.warnings.extend(ir.take_warnings());
+        match root {
             Ok(root) => Ok((root, parsed)),
             Err(error) => Err(error.after(parsed.warnings)),
         }
@@ -212,6 +221,7 @@ impl<'a> Driver<'a> {
         let mut dumper = Dumper::new(&options.dumps, &options.print, root);
         self.pipeline.run_instrumented(root, ir, options.verify_each, &mut |event, ir| {
             if let PassEvent::After(report) = &event {
+                self.statistics.add(report);
                 self.timing.add(report.pass.name, report.running);
                 self.timing.add("verifying after passes", report.verifying);
             }

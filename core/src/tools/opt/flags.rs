@@ -140,6 +140,11 @@ pub(super) const FLAGS: &[Flag] = &[
 pub(super) const YIELDING_FLAGS: &[Flag] = &[
     Flag { name: "p", help: "Short for --pass-pipeline", action: Action::Value("TEXT", set_pipeline) },
     Flag {
+        name: "mlir-pass-statistics",
+        help: "Print to standard error what each pass has counted",
+        action: Action::Switch(|options| &mut options.pass_statistics),
+    },
+    Flag {
         name: "no-implicit-module",
         help: "Take the only top-level op as the root, with no module around it",
         action: Action::Switch(|options| &mut options.no_implicit_module),

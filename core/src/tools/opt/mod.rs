@@ -10,6 +10,7 @@ mod flags;
 mod help;
 mod output;
 mod round_trip;
+mod statistics;
 mod timing;
 
 use std::ffi::OsString;

@@ -91,4 +91,6 @@ func.func @stops_at_the_widest_constant() -> (i65536, i65537) {
 module @graph {
   %zero = arith.constant 0 : i32
   %x = arith.addi %x, %zero : i32
+  %odd = arith.trunci %x : i32 to i1
+  cf.assert %odd, "keeps the cycle alive"
 }
