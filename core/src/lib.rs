@@ -28,14 +28,18 @@
 //! | say what fields hold and ops are | [`constraints`], [`traits`], [`interfaces`] |
 //! | read, build and change IR | [`Context`], [`Ir`], [`Op`], [`Builder`], [`text`] |
 //! | transform it | [`rewrite`], [`passes`] |
+//! | write it in another language | [`translations`], [`layout`] |
 //!
 //! The feature `opt` adds `opt_main` and the `tools`, `testing` adds test support, and `parallel`, which is on
 //! by default, reads, verifies and prints large IR on several threads. The manual is in the repository's `docs/`.
+
+#![warn(missing_debug_implementations)]
 
 extern crate self as odessa;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
+#[allow(missing_debug_implementations)]
 pub mod __private;
 pub mod analysis;
 pub mod branching;
@@ -45,6 +49,7 @@ pub mod dataflow;
 pub mod inlining;
 pub mod interfaces;
 mod ir;
+pub mod layout;
 pub mod passes;
 pub mod prelude;
 pub mod rewrite;
@@ -55,12 +60,13 @@ pub mod text;
 #[cfg(feature = "opt")]
 pub mod tools;
 pub mod traits;
+pub mod translations;
 mod verifier;
 
 pub use ir::*;
 pub use odessa_macros::{
     attach, attr_def, attr_trait, dialect, enum_def, interface, op, op_trait, param_def, pass, pattern,
-    type_def, type_trait,
+    translation, type_def, type_trait,
 };
 #[doc(inline)]
 pub use text::props;

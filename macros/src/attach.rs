@@ -9,6 +9,7 @@ use quote::quote;
 use syn::{ImplItem, ImplItemFn, ItemImpl, Path, Type};
 
 use crate::chain::{self, Entry, Form, Payload, Subject};
+use crate::editor;
 use crate::errors::Errors;
 use crate::options::{Reader, options};
 use crate::syntax::{source_place, spelling};
@@ -22,7 +23,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let mut reader = Reader::new("attach", arguments, errors);
     let rt = reader.runtime();
     let AttachOptions {} = reader.finish();
-    let Ok(ItemImpl { attrs, generics, trait_: Some((interface, _)), self_ty: op, items, .. }) =
+    let Ok(ItemImpl { attrs, generics, trait_: Some((mut interface, _)), self_ty: op, items, .. }) =
         syn::parse2(item)
     else {
         errors.at_attribute("`#[attach]` goes on an `impl Interface for SomeOp { .. }`");
@@ -39,6 +40,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
         }
         is_method
     });
+    editor::hint_trait(&mut interface);
     let place = source_place(&rt);
     let payload = quote!((#rt) (#place) [#interface] [#op] {#(#methods)*});
     let chain = chain::run_in_block(&rt, &[interface], "finish_attach", payload);

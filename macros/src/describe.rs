@@ -59,18 +59,19 @@ pub fn finish(payload: &Payload, _: &mut Errors) -> syn::Result<TokenStream> {
     let subject = traits.iter().find_map(|entry| entry.own()).map(|own| own.subject).unwrap_or_default();
     let list = TraitList::new(traits, subject, &mut Errors::default());
     for stage in Stage::ALL.map(Some).into_iter().chain([None]) {
-        let takes_part = |stages: &[Stage]| stage.map_or(stages.is_empty(), |stage| stages.contains(&stage));
-        let traits = list
-            .traits
-            .iter()
-            .filter(|listed| listed.fact.form != Form::Group && takes_part(&listed.fact.stages));
-        let name = |listed: &chain::Listed| {
-            if listed.is_member() { listed.fact.name.clone() } else { spelling(&listed.entry.path) }
+        let mut names = Vec::new();
+        for listed in list.traits.iter().filter(|listed| listed.fact.form != Form::Group) {
+            let stages = &listed.fact.stages;
+            if stage.map_or(stages.is_empty(), |stage| stages.contains(&stage)) {
+                let name =
+                    if listed.is_member() { listed.fact.name.clone() } else { spelling(&listed.entry.path) };
+                names.push(format!("`{name}`"));
+            }
+        }
+        let title = match stage {
+            Some(stage) => format!("Traits checked in `{}`", stage.option()),
+            None => "Traits with no verifier".to_owned(),
         };
-        let names: Vec<_> = traits.map(|listed| format!("`{}`", name(listed))).collect();
-        let title = stage.map_or("Traits with no verifier".into(), |stage| {
-            format!("Traits checked in `{}`", stage.option())
-        });
         if !names.is_empty() {
             _ = writeln!(page, "- {title}: {}", names.join(", "));
         }

@@ -1,7 +1,8 @@
 //! The item under an attribute, and what stands in for it when it can't be expanded.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
+use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Data, DeriveInput, Fields, Generics, Path, Type, Visibility};
 
 use crate::errors::Errors;
@@ -21,7 +22,8 @@ pub struct Struct {
 impl Struct {
     /// Reads the item under `#[attribute]`. Gives `None` only for one that has no stand-in.
     pub fn parse(attribute: &str, item: TokenStream, errors: &mut Errors) -> Option<Self> {
-        let Ok(DeriveInput { attrs, vis, ident: name, generics, data }) = syn::parse2(item) else {
+        let parsed = syn::parse2(item.clone()).or_else(|_| syn::parse2(without_unfinished_fields(item)));
+        let Ok(DeriveInput { attrs, vis, ident: name, generics, data }) = parsed else {
             errors.at_attribute(format!("`#[{attribute}]` goes on a struct"));
             return None;
         };
@@ -92,6 +94,41 @@ impl Struct {
             const _: () = { type _Mentioned #generics = (#(#dialect,)* #(#fields,)* #name #arguments); };
         }
     }
+}
+
+/// The name of the struct or the enum that `item` is.
+pub fn name_of(item: &TokenStream) -> Option<Ident> {
+    let mut words = item.clone().into_iter().filter_map(|token| match token {
+        TokenTree::Ident(word) => Some(word),
+        _ => None,
+    });
+    words.find(|word| word == "struct" || word == "enum")?;
+    words.next()
+}
+
+/// `item` with only the fields that parse. An editor expands a struct while it is being typed, and reports its syntax
+/// errors itself.
+fn without_unfinished_fields(item: TokenStream) -> TokenStream {
+    let mut tokens: Vec<_> = item.into_iter().collect();
+    if let Some(TokenTree::Group(body)) = tokens.last_mut()
+        && body.delimiter() == Delimiter::Brace
+    {
+        let fields = finished_fields.parse2(body.stream()).unwrap_or_default();
+        *body = Group::new(Delimiter::Brace, quote!(#(#fields),*));
+    }
+    tokens.into_iter().collect()
+}
+
+fn finished_fields(input: ParseStream) -> syn::Result<Vec<syn::Field>> {
+    let mut fields = Vec::new();
+    while !input.is_empty() {
+        if syn::Field::parse_named(&input.fork()).is_ok() {
+            fields.push(syn::Field::parse_named(input)?);
+        } else {
+            input.parse::<TokenTree>()?;
+        }
+    }
+    Ok(fields)
 }
 
 /// The methods of the standard traits that every generated handle, type and attribute has.

@@ -15,16 +15,21 @@ use crate::{attr_constraint, ensure, error};
 
 attr_constraint! {
     /// Every attribute.
+    #[derive(Debug)]
     pub AnyAttr = "any attribute", |_, _| true;
     /// An integer from `MIN` to `MAX`, or a dense array of such.
+    #[derive(Debug)]
     pub InRange<const MIN: i64, const MAX: i64> = format!("from {MIN} to {MAX}"), |cx, attr| {
         all_integers(cx, attr, |value| (MIN..=MAX).contains(&value))
     };
     /// An integer of at least `MIN`, or a dense array of such.
+    #[derive(Debug)]
     pub AtLeast<const MIN: i64> = format!("at least {MIN}"), |cx, attr| all_integers(cx, attr, |value| value >= MIN);
     /// An integer that is a power of two, or a dense array of such.
+    #[derive(Debug)]
     pub PowerOfTwo = "a power of two", |cx, attr| all_integers(cx, attr, |value| value > 0 && value.count_ones() == 1);
     /// An array or a dense array of `MIN` to `MAX` elements.
+    #[derive(Debug)]
     pub Length<const MIN: usize, const MAX: usize> = format!("{} elements long", Count { min: MIN, max: MAX }), |cx, attr| {
         let length = attr.as_array(cx).map(<[_]>::len).or_else(|| Some(attr.get::<DenseArrayAttr>(cx)?.len));
         length.is_some_and(|length| (MIN..=MAX).contains(&length))
@@ -35,6 +40,7 @@ attr_constraint! {
 macro_rules! typed {
     ($($(#[$meta:meta])* $name:ident = $description:literal, |$cx:ident, $attr:ident| $test:expr;)*) => {$(
         $(#[$meta])*
+        #[derive(Debug)]
         pub struct $name;
 
         impl AttrConstraint for $name {
@@ -114,12 +120,15 @@ macro_rules! conversions {
 }
 
 /// `true` or `false`.
+#[derive(Debug)]
 pub struct BoolAttr;
 
 /// The string that names a symbol. A format spells it `@name`.
+#[derive(Debug)]
 pub struct SymbolName;
 
 /// A reference to a symbol of the nearest table, such as `@f`.
+#[derive(Debug)]
 pub struct FlatSymbolRef;
 
 conversions! {
@@ -200,6 +209,7 @@ fn fixed_type<T: TypeConstraint>(cx: &Context, otherwise: Type) -> Type {
 }
 
 /// An integer whose type passes `T`, as an `i64`. Where `T` fixes no type, a setter writes an `i64`.
+#[derive(Debug)]
 pub struct IntAttr<T>(PhantomData<fn() -> T>);
 
 impl<T: TypeConstraint> AttrConstraint for IntAttr<T> {
@@ -247,6 +257,7 @@ pub type I64Attr = IntAttr<I64>;
 pub type IndexAttr = IntAttr<Index>;
 
 /// A float whose type passes `T`, as an `f64`. A setter rounds to the type, which is `f64` if `T` fixes none.
+#[derive(Debug)]
 pub struct FloatAttrOf<T>(PhantomData<fn() -> T>);
 
 impl<T: TypeConstraint> AttrConstraint for FloatAttrOf<T> {
@@ -280,6 +291,7 @@ pub type F32Attr = FloatAttrOf<F32>;
 pub type F64Attr = FloatAttrOf<F64>;
 
 /// A type that passes `T`, as an attribute.
+#[derive(Debug)]
 pub struct TypeAttrOf<T: ?Sized = AnyType>(PhantomData<fn() -> T>);
 
 impl<T: TypeConstraint + ?Sized> AttrConstraint for TypeAttrOf<T> {
@@ -306,6 +318,7 @@ impl<T: TypeConstraint + ?Sized> AttrConstraint for TypeAttrOf<T> {
 }
 
 /// An attribute whose own type passes `T`.
+#[derive(Debug)]
 pub struct WithType<T: ?Sized>(PhantomData<fn() -> T>);
 
 impl<T: TypeConstraint + ?Sized> AttrConstraint for WithType<T> {
@@ -327,6 +340,7 @@ impl<T: TypeConstraint + ?Sized> AttrConstraint for WithType<T> {
 }
 
 /// An array whose every element passes `C`.
+#[derive(Debug)]
 pub struct ArrayOf<C: ?Sized>(PhantomData<fn() -> C>);
 
 impl<C: AttrConstraint + ?Sized> AttrConstraint for ArrayOf<C> {
@@ -360,6 +374,7 @@ impl<C: AttrConstraint + ?Sized> AttrConstraint for ArrayOf<C> {
 macro_rules! dense_arrays {
     ($($name:ident = $keyword:literal, $element:ident, $rust:ty, $make:ident, $convert:expr;)*) => {$(
         #[doc = concat!("`array<", $keyword, ": …>`. A format spells it `[…]`.")]
+        #[derive(Debug)]
         pub struct $name;
 
         impl AttrConstraint for $name {

@@ -8,12 +8,15 @@ use crate::ir::{
 };
 
 /// What passes at least one constraint of a tuple.
+#[derive(Debug)]
 pub struct AnyOf<T>(PhantomData<fn() -> T>);
 
 /// What passes every constraint of a tuple. The first gives an attribute its Rust value and its syntax.
+#[derive(Debug)]
 pub struct AllOf<T>(PhantomData<fn() -> T>);
 
 /// What does not pass `C`.
+#[derive(Debug)]
 pub struct Not<C: ?Sized>(PhantomData<fn() -> C>);
 
 macro_rules! tuples {
@@ -143,6 +146,7 @@ impl<C: AttrConstraint + ?Sized> AttrConstraint for Not<C> {
 ///
 /// An interface is a constraint by itself, as in `Operand<dyn Stored>`. A tuple can't hold that, and takes
 /// `Has<dyn Stored>`.
+#[derive(Debug)]
 pub struct Has<T: ?Sized>(PhantomData<fn(&T)>);
 
 impl<T: Trait + ?Sized> TypeConstraint for Has<T> {

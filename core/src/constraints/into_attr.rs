@@ -24,9 +24,13 @@ pub trait IntoAttr<C: ?Sized, How = ()> {
 
 type Deferred = Box<dyn FnOnce(&Context) -> Result<Attribute>>;
 
+#[derive(Debug)]
 pub struct Handle;
+#[derive(Debug)]
 pub struct Struct;
+#[derive(Debug)]
 pub struct BorrowedStruct;
+#[derive(Debug)]
 pub struct Borrowed;
 
 #[diagnostic::do_not_recommend]

@@ -13,12 +13,15 @@ use crate::type_constraint;
 
 type_constraint! {
     /// A shaped type whose every dimension is known.
+    #[derive(Debug)]
     pub StaticShape = "of static shape", |cx, ty| ty.has_static_shape(cx);
     /// A memref whose layout comes to strides and an offset.
+    #[derive(Debug)]
     pub Strided = "strided", |cx, ty| ty.get::<MemRefType>(cx).is_some_and(|memref| memref.strided(cx).is_some());
 }
 
 /// Every type.
+#[derive(Debug)]
 pub struct AnyType;
 
 impl TypeConstraint for AnyType {
@@ -84,6 +87,7 @@ builtin_kinds! {
 macro_rules! integers {
     ($($(#[$meta:meta])* $name:ident = $prefix:literal, $signedness:ident, $any:ident = $description:literal;)*) => {$(
         #[doc = concat!("Takes ", $description, " of any width.")]
+        #[derive(Debug)]
         pub struct $any;
 
         impl TypeConstraint for $any {
@@ -102,6 +106,7 @@ macro_rules! integers {
         }
 
         $(#[$meta])*
+        #[derive(Debug)]
         pub struct $name<const WIDTH: u32>;
 
         impl<const WIDTH: u32> TypeConstraint for $name<WIDTH> {
@@ -145,6 +150,7 @@ pub type I64 = Signless<64>;
 macro_rules! floats {
     ($($name:ident = $keyword:literal;)*) => {$(
         #[doc = concat!("`", $keyword, "`.")]
+        #[derive(Debug)]
         pub struct $name;
 
         impl TypeConstraint for $name {
@@ -173,6 +179,7 @@ floats! {
 macro_rules! containers {
     ($($name:ident = $description:literal, $kinds:ty;)*) => {$(
         #[doc = concat!("Takes ", $description, " whose element type passes `C`.")]
+        #[derive(Debug)]
         pub struct $name<C: ?Sized = AnyType>(PhantomData<fn() -> C>);
 
         impl<C: TypeConstraint + ?Sized> TypeConstraint for $name<C> {
@@ -203,6 +210,7 @@ containers! {
 }
 
 /// A complex whose parts pass `C`.
+#[derive(Debug)]
 pub struct ComplexOf<C: ?Sized>(PhantomData<fn() -> C>);
 
 impl<C: TypeConstraint + ?Sized> TypeConstraint for ComplexOf<C> {
@@ -216,6 +224,7 @@ impl<C: TypeConstraint + ?Sized> TypeConstraint for ComplexOf<C> {
 }
 
 /// A tuple whose every element passes `C`.
+#[derive(Debug)]
 pub struct TupleOf<C: ?Sized>(PhantomData<fn() -> C>);
 
 impl<C: TypeConstraint + ?Sized> TypeConstraint for TupleOf<C> {
@@ -229,6 +238,7 @@ impl<C: TypeConstraint + ?Sized> TypeConstraint for TupleOf<C> {
 }
 
 /// A type that passes `C`, or a vector or a tensor of one.
+#[derive(Debug)]
 pub struct Like<C: ?Sized>(PhantomData<fn() -> C>);
 
 impl<C: TypeConstraint + ?Sized> TypeConstraint for Like<C> {
@@ -247,6 +257,7 @@ impl<C: TypeConstraint + ?Sized> TypeConstraint for Like<C> {
 }
 
 /// A shaped type of a rank from `MIN` to `MAX`; with one argument, of exactly that rank.
+#[derive(Debug)]
 pub struct Rank<const MIN: usize, const MAX: usize = MIN>;
 
 impl<const MIN: usize, const MAX: usize> TypeConstraint for Rank<MIN, MAX> {
@@ -260,6 +271,7 @@ impl<const MIN: usize, const MAX: usize> TypeConstraint for Rank<MIN, MAX> {
 }
 
 /// An integer or a float of `MIN` to `MAX` bits; with one argument, of exactly that many.
+#[derive(Debug)]
 pub struct Width<const MIN: usize, const MAX: usize = MIN>;
 
 impl<const MIN: usize, const MAX: usize> TypeConstraint for Width<MIN, MAX> {

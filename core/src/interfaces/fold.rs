@@ -63,10 +63,12 @@ type Fold = fn(Op, Parts<'_, Option<Attribute>>, &Ir) -> Option<Folded>;
 
 /// The hook of an op with a `fold` option.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct Folder(pub Fold);
 
 /// The hook of an op with a `fold_in_place` option.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct InPlaceFolder(pub fn(Op, &mut Ir) -> Result<bool>);
 
 impl Op {

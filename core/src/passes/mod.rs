@@ -20,6 +20,9 @@ pub use cse::Cse;
 pub use inline::Inline;
 pub use licm::LoopInvariantCodeMotion;
 pub use mem2reg::Mem2Reg;
+#[cfg(feature = "opt")]
+pub(crate) use options::apply_option;
+pub(crate) use options::apply_options;
 pub use options::{OptionDef, PassOption};
 pub use pass::{DeclaredPass, Pass, PassDef};
 #[cfg(feature = "opt")]

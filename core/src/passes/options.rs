@@ -2,7 +2,6 @@
 
 use std::any::Any;
 
-use super::PassDef;
 use crate::ir::Result;
 use crate::support::suggest::closest;
 use crate::{bail, error};
@@ -98,8 +97,8 @@ impl OptionDef {
     }
 }
 
-/// Sets the options that `text` names.
-pub(super) fn apply(def: &PassDef, pass: &mut dyn Any, text: &str) -> Result {
+/// Sets those of `options` that `text` names. Messages call their `target` by `owner`, as in "pass 'cse'".
+pub(crate) fn apply_options(owner: &str, options: &[OptionDef], target: &mut dyn Any, text: &str) -> Result {
     let mut rest = text.trim_start();
     while !rest.is_empty() {
         let name_end = rest.find(|c: char| c == '=' || c.is_whitespace()).unwrap_or(rest.len());
@@ -108,12 +107,23 @@ pub(super) fn apply(def: &PassDef, pass: &mut dyn Any, text: &str) -> Result {
             Some(after) => split_value(after)?,
             None => ("", after),
         };
-        let option =
-            def.options.iter().find(|option| option.name == name).ok_or_else(|| unknown(def, name))?;
-        if !(option.set)(pass, value) {
-            bail!("option '{name}' of pass '{}' takes {}, found '{value}'", def.name, option.expected);
-        }
+        apply_option(owner, options, target, name, value)?;
         rest = after.trim_start();
+    }
+    Ok(())
+}
+
+pub(crate) fn apply_option(
+    owner: &str,
+    options: &[OptionDef],
+    target: &mut dyn Any,
+    name: &str,
+    value: &str,
+) -> Result {
+    let option = options.iter().find(|option| option.name == name);
+    let option = option.ok_or_else(|| unknown(owner, options, name))?;
+    if !(option.set)(target, value) {
+        bail!("option '{name}' of {owner} takes {}, found '{value}'", option.expected);
     }
     Ok(())
 }
@@ -128,12 +138,12 @@ fn split_value(text: &str) -> Result<(&str, &str)> {
     text[1..].split_once(close).ok_or_else(|| error!("expected a closing `{close}` after `{text}`"))
 }
 
-fn unknown(def: &PassDef, name: &str) -> crate::ir::Diagnostic {
-    let names = || def.options.iter().map(|option| option.name);
+fn unknown(owner: &str, options: &[OptionDef], name: &str) -> crate::ir::Diagnostic {
+    let names = || options.iter().map(|option| option.name);
     let help = match closest(name, names()) {
         Some(guess) => format!("did you mean '{guess}'?"),
-        None if def.options.is_empty() => "it has none".to_owned(),
+        None if options.is_empty() => "it has none".to_owned(),
         None => format!("it has '{}'", names().collect::<Vec<_>>().join("', '")),
     };
-    error!("pass '{}' has no option '{name}'; {help}", def.name)
+    error!("{owner} has no option '{name}'; {help}")
 }

@@ -69,7 +69,7 @@ impl PassDef {
     /// An instance with the `options`, which are written `name=value other=value`.
     pub fn instantiate(&self, options: &str) -> Result<Box<dyn Pass>> {
         let mut pass = (self.make)();
-        super::options::apply(self, &mut *pass, options)?;
+        super::apply_options(&format!("pass '{}'", self.name), self.options, &mut *pass, options)?;
         Ok(pass)
     }
 }

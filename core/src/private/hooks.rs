@@ -1,8 +1,20 @@
-//! Calls of the functions that a definition names. Each kind of hook is a trait, so that a wrong signature
-//! is an unmet bound, whose message we write.
+//! Calls of the functions that a definition names, such as `verify = Self::verify`.
 //!
-//! The last parameter of each trait tells its impls apart, and is inferred. The function is the last argument
-//! of `call`, or rustc would infer the other arguments' types from it and report those as mismatched.
+//! If an expansion called such a function directly, a wrong signature would get rustc's error, about generated code. So
+//! it calls it through a trait, and a wrong signature is an unmet bound, whose message we write:
+//!
+//! ```text
+//! |op, ir| Verifier::call(AddOp(op), (ir,), AddOp::verify)
+//!          ^^^^^^^^ one trait for each kind of hook, declared by `hook!`; it holds the message
+//! ```
+//!
+//! Each such trait has one blanket impl, over whatever is a [`Function`] or a [`Method`] of the right arguments and
+//! result. Those two are implemented for closures of each arity, and `Method` for each way to take the receiver: by
+//! value, by reference or as a plain `Op`. Such impls would overlap, so every trait has a last parameter, `How`, that
+//! tells them apart and that rustc infers.
+//!
+//! The function is the last argument of `call`, or rustc would infer the other arguments' types from it and report those
+//! as mismatched.
 
 use std::ops::Deref;
 
@@ -20,6 +32,7 @@ pub trait Method<Receiver, Args, Out, How> {
     fn apply(self, receiver: Receiver, args: Args) -> Out;
 }
 
+// The values of `How`.
 pub struct ByValue;
 pub struct ByReference;
 pub struct Untyped;
@@ -35,6 +48,7 @@ impl<F: Decoy<Out>, Args, Out> Function<Args, Out, ()> for F {
     }
 }
 
+/// Implements [`Function`] for closures of these arguments, and of each shorter list.
 macro_rules! functions {
     () => {};
     ($first:ident $($rest:ident)*) => {
@@ -52,6 +66,7 @@ macro_rules! functions {
 }
 functions!(A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12 A13 A14 A15 A16);
 
+/// Implements [`Method`] for closures of each list of arguments, in each of the three ways.
 macro_rules! methods {
     ($(($($arg:ident)*))*) => {$(
         methods!(@one ByValue, R, [], |receiver| receiver, $($arg)*);

@@ -1,4 +1,7 @@
 //! All that the macros' expansions name. It is no part of the public API.
+//!
+//! An expansion is kept to tables and one-line methods, since it is compiled once for every definition. What takes more
+//! code is here, and is compiled once.
 #![allow(missing_docs)]
 
 mod data;
@@ -24,11 +27,11 @@ pub use upper::*;
 
 pub use crate::ir::{
     Analyses, Arity, AttachedTo, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField,
-    AttrKind, AttrSyntax, Attribute, Block, Build, Builder, Caster, Context, Count, Counted, DataDef,
-    DataInterface, Dialect, DialectDef, Dyn, Edges, EnumCase, EnumCases, EnumDef, FieldRef, Hook, Implied,
-    InterfaceField, Ir, Lists as OperandLists, Nested, Op, OpDef, OpInterface, OpKind, OpState, Outline,
-    Param, ParamDef, Parts, Place, Region, RegionField, Registration, Relation, RelationKind, Result,
-    StaticInterface, SuccessorField, Tokens, Trait, TraitDef, TraitUse, Type, TypeConstraint,
+    AttrKind, AttrSyntax, Attribute, Block, Build, Builder, Builtin, Caster, Context, Count, Counted,
+    DataDef, DataInterface, Dialect, DialectDef, Dyn, Edges, EnumCase, EnumCases, EnumDef, FieldRef, Hook,
+    Implied, InterfaceField, Ir, Lists as OperandLists, Nested, Op, OpDef, OpInterface, OpKind, OpState,
+    Outline, Param, ParamDef, Parts, Place, Region, RegionField, Registration, Relation, RelationKind,
+    Result, StaticInterface, SuccessorField, Tokens, Trait, TraitDef, TraitUse, Type, TypeConstraint,
     TypeConstraintDef, TypeKind, Value, ValueField, Verifiers, same_text,
 };
 pub use crate::text::data_format::{check_reads_back, is_at_closer, parse_pairs, print_with_body};

@@ -13,6 +13,8 @@ pub use crate::rewrite::{Pattern, PatternDef};
 pub use crate::text::UnresolvedOperand;
 pub use crate::text::op::plumbing::*;
 pub use crate::text::props::{Prop, Property, dictionary_entry, property_dictionary};
+use crate::translations::Translation;
+pub use crate::translations::TranslationDef;
 
 hook!(Fold: Method(op: O) -> Option<Folded>, from Option<T>, [T], [T: Into<Folded>], |folded| folded.map(Into::into),
     "this folder has the wrong signature",
@@ -31,6 +33,10 @@ pub fn share_pass<P: Pass + Sync>(pass: &dyn std::any::Any) -> Option<&(dyn Pass
 
 pub fn analysis_id<A: crate::ir::Analysis>() -> std::any::TypeId {
     std::any::TypeId::of::<A>()
+}
+
+pub fn make_translation<T: Translation + Default>() -> Box<dyn Translation> {
+    Box::new(T::default())
 }
 
 pub fn set_option<P: 'static, T: PassOption>(

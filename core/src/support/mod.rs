@@ -1,5 +1,6 @@
 //! The ground floor: what knows nothing of IR, and imports nothing from the rest of the crate.
 
+pub(crate) mod debug;
 pub(crate) mod number;
 pub(crate) mod stack;
 pub(crate) mod suggest;

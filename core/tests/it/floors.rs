@@ -14,6 +14,7 @@ const FLOORS: &[&[&str]] = &[
         "dataflow",
         "inlining",
         "interfaces",
+        "layout",
         "slots",
         "symbols",
         "traits",
@@ -21,7 +22,7 @@ const FLOORS: &[&[&str]] = &[
     ],
     &["text"],
     &["passes", "rewrite"],
-    &["tools"],
+    &["tools", "translations"],
     // These only gather names from the others, for users and for the macros' expansions.
     &["lib", "prelude", "private", "__private"],
 ];

@@ -12,6 +12,8 @@ mod chain;
 mod data;
 #[path = "../../src/describe.rs"]
 mod describe;
+#[path = "../../src/editor.rs"]
+mod editor;
 #[path = "../../src/errors.rs"]
 mod errors;
 #[path = "../../src/field.rs"]

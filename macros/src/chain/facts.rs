@@ -1,6 +1,6 @@
 //! What macros know of a trait, and its form as a line of text.
-
-use std::fmt::Write;
+//!
+//! One string passes through the chain far more cheaply than a tree of tokens, which each link would match again.
 
 use crate::field::{Arity, Role, Shape};
 use crate::options::Count;
@@ -116,30 +116,27 @@ impl Fact {
     }
 
     fn encode(&self) -> String {
-        let mut line = format!("is:{}:{}:{}:{}", self.id, self.name, self.subject as u8, self.form as u8);
-        let mut word = |word: std::fmt::Arguments| _ = write!(line, " {word}");
-        self.stages.iter().for_each(|&stage| word(format_args!("stage:{}", stage as u8)));
-        self.required_stage.iter().for_each(|&stage| word(format_args!("after:{}", stage as u8)));
-        self.requires.iter().for_each(|(id, name)| word(format_args!("requires:{id}:{name}")));
-        self.excludes.iter().for_each(|id| word(format_args!("excludes:{id}")));
-        self.same_type.iter().for_each(|&fields| word(format_args!("same:{}", fields as u8)));
+        let mut words =
+            vec![format!("is:{}:{}:{}:{}", self.id, self.name, self.subject as u8, self.form as u8)];
+        words.extend(self.stages.iter().map(|&stage| format!("stage:{}", stage as u8)));
+        words.extend(self.required_stage.map(|stage| format!("after:{}", stage as u8)));
+        words.extend(self.requires.iter().map(|(id, name)| format!("requires:{id}:{name}")));
+        words.extend(self.excludes.iter().map(|id| format!("excludes:{id}")));
+        words.extend(self.same_type.map(|fields| format!("same:{}", fields as u8)));
         for &(role, Count { min, max }) in &self.counts {
-            word(format_args!(
-                "count:{}:{min}:{}",
-                role as u8,
-                max.map(|max| max.to_string()).unwrap_or_default()
-            ));
+            let max = max.map(|max| max.to_string()).unwrap_or_default();
+            words.push(format!("count:{}:{min}:{max}", role as u8));
         }
         for (name, shape) in &self.fields {
-            word(format_args!("field:{name}:{}:{}", shape.role as u8, shape.arity as u8));
+            words.push(format!("field:{name}:{}:{}", shape.role as u8, shape.arity as u8));
         }
         if self.allows_successors {
-            word(format_args!("successors"));
+            words.push("successors".into());
         }
         if self.is_generic {
-            word(format_args!("generic"));
+            words.push("generic".into());
         }
-        line
+        words.join(" ")
     }
 
     fn decode(line: &str) -> Option<Self> {
@@ -150,8 +147,10 @@ impl Fact {
         for word in line.split(' ') {
             match word.split(':').collect::<Vec<_>>()[..] {
                 ["is", id, name, subject, form] => {
-                    (fact.id, fact.name) = (id.parse().ok()?, name.to_owned());
-                    (fact.subject, fact.form) = (pick(&Subject::ALL, subject)?, pick(&Form::ALL, form)?);
+                    fact.id = id.parse().ok()?;
+                    fact.name = name.to_owned();
+                    fact.subject = pick(&Subject::ALL, subject)?;
+                    fact.form = pick(&Form::ALL, form)?;
                 }
                 ["stage", stage] => fact.stages.push(pick(&Stage::ALL, stage)?),
                 ["after", stage] => fact.required_stage = Some(pick(&Stage::ALL, stage)?),

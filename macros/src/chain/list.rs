@@ -90,11 +90,11 @@ impl<'a> TraitList<'a> {
     pub fn new(all: &'a [Entry], subject: Subject, errors: &mut Errors) -> Self {
         let entries: Vec<_> = all.iter().filter(|entry| entry.check(subject, errors)).collect();
         let mut traits = Vec::<Listed>::new();
-        for listed in
-            entries.iter().flat_map(|&entry| entry.facts.iter().map(move |fact| Listed { fact, entry }))
-        {
-            if traits.iter().all(|earlier| earlier.fact.id != listed.fact.id) {
-                traits.push(listed);
+        for &entry in &entries {
+            for fact in &entry.facts {
+                if traits.iter().all(|earlier| earlier.fact.id != fact.id) {
+                    traits.push(Listed { fact, entry });
+                }
             }
         }
         Self { has_gaps: entries.len() != all.len(), entries, traits }

@@ -28,8 +28,14 @@ fn call(
     end: TokenStream,
     payload: TokenStream,
 ) -> TokenStream {
-    let (first, input) = links.rfold((end, payload), |(next, input), link| (link, quote!({#next} {#input})));
-    quote!(#first! { #input })
+    // Built from the inside out: `a! { {b} { {end} {payload} } }`.
+    let mut callee = end;
+    let mut input = payload;
+    for link in links.rev() {
+        input = quote!({#callee} {#input});
+        callee = link;
+    }
+    quote!(#callee! { #input })
 }
 
 /// Runs the chain of `traits` into `__private::end`, where the call stands, so that the end can define

@@ -1,4 +1,7 @@
 //! `#[type_def]`, `#[attr_def]` and `#[param_def]`: plain structs whose fields are parameters.
+//!
+//! `model` reads the declaration, and `format` checks its syntax and turns that into code. `plain` makes the struct
+//! uniquable, and `definition` gives it its table.
 
 pub mod definition;
 pub mod format;

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Expr, LitStr, Path, Type};
 
+use crate::editor;
 use crate::errors::Errors;
 use crate::format::Source;
 use crate::item::Struct;
@@ -165,12 +166,13 @@ impl Data {
                 "an alias starts with a letter or `_`, and goes on with letters, digits, `_` and `$`",
             );
         }
+        let is_named = options.name.is_set();
         Self {
             kind,
+            dialect: options.dialect.value.or_else(|| editor::missing_dialect(&rt).filter(|_| is_named)),
             rt,
             ident: ident.clone(),
             attrs: attrs.to_vec(),
-            dialect: options.dialect.value,
             name: options.name.value,
             traits: options.traits.value.unwrap_or_default(),
             format: options.format.value.map(Source::new),

@@ -86,6 +86,12 @@ pub fn expand(op: &Op) -> TokenStream {
         #[doc = #doc]
         #[must_use = "nothing happens until it is given to `Builder::create`"]
         #vis struct #builder<'a>(#rt::OpState<'a>);
+        impl ::core::fmt::Debug for #builder<'_> {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Debug::fmt(&self.0, f)
+            }
+        }
         #[allow(dead_code)]
         impl<'a> #builder<'a> { #(#methods)* }
         impl<'a> #rt::Build<'a> for #builder<'a> {

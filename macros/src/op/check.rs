@@ -3,6 +3,7 @@
 use quote::ToTokens;
 
 use super::model::{Field, Op};
+use crate::editor;
 use crate::errors::{Errors, suggestion, with_article};
 use crate::field::{Arity, Role};
 use crate::syntax::{check_ir_name, plain_name};
@@ -20,7 +21,7 @@ pub fn check(op: &mut Op, errors: &mut Errors) -> bool {
     check_variadic_is_last(op, Role::Successor, errors);
     check_relation_sources(op, errors);
     check_relation_circles(op, errors);
-    has_distinct_methods && op.broken_fields.is_empty() && !op.item.is_broken
+    has_distinct_methods && (op.broken_fields.is_empty() || editor::is_active()) && !op.item.is_broken
 }
 
 /// Checks the names of `fields`, and tells whether their methods differ from each other and from `taken`.

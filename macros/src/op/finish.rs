@@ -44,6 +44,7 @@ pub fn run_chain(op: &Op, format: Option<&Format>) -> TokenStream {
     chain::run_in_block(rt, traits, "finish_op", payload)
 }
 
+/// Each line of `shapes` is a digit for the role, one for the arity, and the name in the IR.
 fn decode_fields(idents: Vec<Ident>, shapes: &str) -> Option<Vec<Field>> {
     let decode = |(ident, line): (Ident, &str)| {
         let digit = |index| Some(line.chars().nth(index)?.to_digit(10)? as usize);
@@ -53,8 +54,10 @@ fn decode_fields(idents: Vec<Ident>, shapes: &str) -> Option<Vec<Field>> {
     idents.into_iter().zip(shapes.lines()).map(decode).collect()
 }
 
+/// Reads what [`run_chain`] has sent, in the same order.
 pub fn finish(payload: &Payload, errors: &mut Errors) -> syn::Result<TokenStream> {
-    let (rt, name): (_, Ident) = (payload.tokens()?, payload.next()?);
+    let rt = payload.tokens()?;
+    let name: Ident = payload.next()?;
     let is_whole = payload.next::<syn::LitBool>()?.value;
     let fields = decode_fields(payload.list()?, &payload.next::<LitStr>()?.value());
     let fields = fields.ok_or_else(|| payload.0.error("unreadable fields"))?;

@@ -2,6 +2,9 @@
 //!
 //! The attribute emits the handle, the adaptor, the builder and the table. Only the table's list of traits
 //! comes from the end of the trait chain, so a mistake there causes no others.
+//!
+//! `model` reads the declaration, and `check` and `format` find its mistakes. `accessors`, `builder` and `table` expand it.
+//! `finish` is the end of the chain.
 
 pub mod accessors;
 mod builder;
@@ -114,6 +117,12 @@ fn adaptor(op: &Op) -> TokenStream {
             }
         }
         impl<#operand> ::core::marker::Copy for #adaptor<'_, #operand> {}
+        impl<#operand> ::core::fmt::Debug for #adaptor<'_, #operand> {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Debug::fmt(&self.0, f)
+            }
+        }
         impl<'a> #adaptor<'a> {
             /// Checks all about `parts` that needs no op: counts, segment sizes and attributes.
             #[inline]

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::{Attribute, Expr, LitStr, Path, Type};
 
+use crate::editor;
 use crate::errors::{Errors, with_article};
 use crate::field::{Arity, Role, Shape, classify};
 use crate::format::Source;
@@ -152,8 +153,8 @@ impl Op {
         }
         let mut op = Self {
             item,
+            dialect: options.dialect.value.or_else(|| editor::missing_dialect(&rt)),
             rt,
-            dialect: options.dialect.value,
             name: options.name.value,
             traits: options.traits.value.unwrap_or_default(),
             format: options.format.value.map(Source::new),
@@ -232,6 +233,7 @@ impl Field {
         errors: &mut Errors,
         restrict_options: fn(Shape, &mut Reader),
     ) -> Option<Self> {
+        editor::hint_type(&field.ty);
         let (shape, constraint) = errors.keep(classify(&field.ty))?;
         let mut reader = Reader::of_helper("field", &mut field.attrs, errors);
         restrict_options(shape, &mut reader);

@@ -1,4 +1,8 @@
 //! Checks that a parser of an op's format can know each type that the format does not print.
+//!
+//! Traits such as `SameOperandsAndResultType` tie types together, and are known only at the end of the trait chain, where
+//! the fields' constraints no longer are. So the checks are worked out here for each of the three things that the traits
+//! may imply, and the end of the chain picks one.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -31,21 +35,33 @@ impl Derivation<'_> {
     fn check(&self, format: &Format) -> TokenStream {
         let fields = &self.op.fields;
         let is_given =
-            |&index: &usize| format.prints_types[index] || fields[index].shape.role == Role::Attribute;
-        let is_inferred = |field: &Field| field.shape.role == Role::Result && self.op.hooks.infer.is_some();
-        let needed = (0..fields.len())
-            .filter(|&index| fields[index].shape.role.is_value() && !is_inferred(&fields[index]));
-        let needed = needed.filter(|index| !is_given(index)).map(|index| (index, self.sources(index)));
-        let unknown: Vec<_> = needed.filter(|(_, sources)| !sources.iter().any(is_given)).collect();
+            |index: usize| format.prints_types[index] || fields[index].shape.role == Role::Attribute;
 
-        // A type that follows from another unknown one is no mistake of its own.
-        let follows = |index: usize, sources: &[usize]| {
-            unknown.iter().any(|(other, theirs)| {
-                *other != index && sources.contains(other) && (*other < index || !theirs.contains(&index))
-            })
-        };
-        let roots = unknown.iter().filter(|(index, sources)| !follows(*index, sources));
-        roots.map(|(index, sources)| self.require_fixed(&fields[*index], sources)).collect()
+        // Each field whose type neither the text nor `infer` tells, with its sources.
+        let mut unknown = Vec::new();
+        for (index, field) in fields.iter().enumerate() {
+            let is_inferred = field.shape.role == Role::Result && self.op.hooks.infer.is_some();
+            if !field.shape.role.is_value() || is_inferred || is_given(index) {
+                continue;
+            }
+            let sources = self.sources(index);
+            if !sources.iter().any(|&source| is_given(source)) {
+                unknown.push((index, sources));
+            }
+        }
+
+        let mut checks = TokenStream::new();
+        for (index, sources) in &unknown {
+            // A type that follows from another unknown one is no mistake of its own. Of two that follow from each other,
+            // the first is blamed.
+            let follows_another = unknown.iter().any(|(other, theirs)| {
+                other != index && sources.contains(other) && (other < index || !theirs.contains(index))
+            });
+            if !follows_another {
+                checks.extend(self.require_fixed(&fields[*index], sources));
+            }
+        }
+        checks
     }
 
     /// The fields whose type would tell that of `start`. It is among them if its own constraint could.

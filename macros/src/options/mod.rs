@@ -17,6 +17,7 @@ use syn::{Attribute, Expr, LitStr, Meta, Path};
 use entries::Entry;
 pub use values::{Count, Flag, OptionValue};
 
+use crate::editor;
 use crate::errors::{Errors, closest, suggestion};
 
 /// A struct of options.
@@ -66,7 +67,8 @@ impl<T: OptionValue> FromMeta for Given<T> {
     fn from_meta(meta: &Meta) -> darling::Result<Self> {
         let key = meta.path().require_ident()?.clone();
         let tokens = meta.require_name_value().ok().map(|pair| pair.value.to_token_stream());
-        let value = tokens.clone().map_or_else(T::from_bare_key, T::from_tokens);
+        let mut value = tokens.clone().map_or_else(T::from_bare_key, T::from_tokens);
+        value.iter_mut().for_each(T::hint);
         let mistake = value.is_none().then(|| wrong_value::<T>(&key, tokens.unwrap_or_default()));
         Ok(Given { key: Some(key), value, mistake })
     }
@@ -222,6 +224,7 @@ impl<'a> Reader<'a> {
         missing.retain(|(key, _)| !self.is_garbled && !self.has(key));
         for Entry { key, .. } in self.entries.extract_if(.., |entry| !known.iter().any(|it| entry.key == it))
         {
+            editor::hint_option(&key, &known);
             let word = key.to_string();
             let meant = closest(&word, known.iter().copied());
             missing.retain(|&(missing, _)| Some(missing) != meant);

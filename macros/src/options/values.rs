@@ -7,6 +7,7 @@ use syn::parse::{Parse, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Lit, LitStr, Path, Token, Type};
 
+use crate::editor;
 use crate::syntax::{flatten_groups, peel};
 
 /// What may stand after the `=` of an option.
@@ -21,6 +22,9 @@ pub trait OptionValue: Sized {
     fn from_bare_key() -> Option<Self> {
         None
     }
+
+    /// Tells an editor what the names in it mean.
+    fn hint(&mut self) {}
 }
 
 /// The value of an option that is only a key.
@@ -96,6 +100,10 @@ impl OptionValue for Expr {
 impl OptionValue for Path {
     const EXPECTED: &'static str = "a path, such as `Name` or `Self::name`";
 
+    fn hint(&mut self) {
+        editor::hint_value(self);
+    }
+
     fn from_tokens(tokens: TokenStream) -> Option<Self> {
         syn::parse2(flatten_groups(tokens)).ok()
     }
@@ -103,6 +111,10 @@ impl OptionValue for Path {
 
 impl OptionValue for Type {
     const EXPECTED: &'static str = "a type, such as `AnyFloat`";
+
+    fn hint(&mut self) {
+        editor::hint_type(self);
+    }
 
     fn from_tokens(tokens: TokenStream) -> Option<Self> {
         syn::parse2(tokens).ok()
@@ -127,6 +139,10 @@ impl OptionValue for Vec<LitStr> {
 
 impl OptionValue for Vec<Path> {
     const EXPECTED: &'static str = "a list of paths in brackets, such as `[A, B]`";
+
+    fn hint(&mut self) {
+        self.iter_mut().for_each(editor::hint_trait);
+    }
 
     fn from_tokens(tokens: TokenStream) -> Option<Self> {
         bracketed_list(tokens)

@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Path;
 
 use super::{flatten_groups, replace_self};
+use crate::editor;
 
 /// The place of `tokens`, for generated code whose errors should point there. The code still counts as
 /// a macro's, so lints leave it alone.
@@ -32,6 +33,10 @@ pub fn directive_function(name: &Path, owner: &Ident, function: &str) -> TokenSt
 
 /// `inner` between `open` and `close`, which take the spans of its ends. The whole then has the span of `inner`.
 pub fn around(open: TokenStream, inner: TokenStream, close: TokenStream) -> TokenStream {
+    // An editor would list all that has the span of `inner` as its definition.
+    if editor::is_active() {
+        return quote!(#open #inner #close);
+    }
     let spans: Vec<_> = flatten_groups(inner.clone()).into_iter().map(|token| token.span()).collect();
     let mut open: Vec<_> = open.into_iter().collect();
     let mut close: Vec<_> = close.into_iter().collect();

@@ -35,7 +35,7 @@ pub enum AffineOperator {
 }
 
 /// An operator on two [`AffineExpr`]s.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct AffineBinary {
     /// The operator.
     pub operator: AffineOperator,

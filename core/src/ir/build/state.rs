@@ -95,6 +95,16 @@ pub struct OpState<'a> {
     pub(super) made_regions: SmallVec<[Region; 2]>,
 }
 
+impl std::fmt::Debug for OpState<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut shown = f.debug_struct("OpState");
+        shown
+            .field("operands", &self.operands.items)
+            .field("results", &self.results.items)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<'a> OpState<'a> {
     /// An op of the definition `def`.
     #[inline]

@@ -110,7 +110,7 @@ pub trait AttrConstraint: 'static {
 }
 
 /// How an op's format spells an attribute whose constraint is known.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum AttrSyntax {
     /// In full, as in a dictionary. It may end in `: type`.
@@ -161,7 +161,7 @@ pub struct EnumCase {
 }
 
 /// A [`TypeConstraint`] as data.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct TypeConstraintDef {
     /// See [`TypeConstraint::FIXED`].
@@ -190,7 +190,7 @@ impl TypeConstraintDef {
 }
 
 /// An [`AttrConstraint`] as data.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct AttrConstraintDef {
     /// See [`AttrConstraint::SYNTAX`].

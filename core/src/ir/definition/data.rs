@@ -49,6 +49,7 @@ pub struct ParamDef {
 
 /// The hook of an attribute that is an enum.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct EnumCases(pub fn() -> &'static EnumDef);
 
 impl DataDef {

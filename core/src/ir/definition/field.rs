@@ -53,7 +53,7 @@ pub struct AttrField {
 }
 
 /// The default of an attribute.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct AttrDefault {
     /// Makes the value.
     pub make: fn(&Context) -> Result<Attribute>,
@@ -141,7 +141,7 @@ pub enum FieldRef {
 }
 
 /// A rule that ties the type of `field` to that of `source`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Relation {
     /// The field that declares the rule.
     pub field: FieldRef,
@@ -154,7 +154,7 @@ pub struct Relation {
 }
 
 /// How two fields' types are tied.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum RelationKind {
     /// They are equal.

@@ -67,6 +67,7 @@ impl std::fmt::Display for Place {
 
 /// A definition's dense number, given when the registry loads.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct Slot(AtomicU32);
 
 impl Slot {

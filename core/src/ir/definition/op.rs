@@ -39,7 +39,7 @@ pub trait OpKind: Copy + std::ops::Deref<Target = Op> + 'static {
 
 /// The verifiers of an op or of a trait, by stage.
 #[doc(hidden)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Verifiers {
     pub structure: Option<fn(Op, &Ir) -> Result>,
     pub op: Option<fn(Op, &Ir) -> Result>,
@@ -187,6 +187,6 @@ impl OpDef {
 }
 
 /// The data of a trait whose regions end in this op where the syntax or a builder leaves it out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct ImplicitTerminator(pub fn() -> &'static OpDef);

@@ -5,7 +5,7 @@ use crate::ir::Type;
 
 /// What passes a constraint, or a set that holds all of it.
 #[doc(hidden)]
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Outline {
     Anything,
     Exactly(Type),

@@ -5,7 +5,7 @@
 
 /// The tokens that some syntax may start with, or go on with.
 #[doc(hidden)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tokens {
     /// A union of the classes below.
     classes: u16,
@@ -194,7 +194,7 @@ pub const fn same_text(one: &str, other: &str) -> bool {
 
 /// What a format has to know of the text of a parameter, a type or an attribute that it holds.
 #[doc(hidden)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Edges {
     /// What it starts with.
     pub starts: Tokens,

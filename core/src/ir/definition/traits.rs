@@ -36,6 +36,7 @@ pub trait StaticInterface: Trait {
 
 /// Views the struct behind a type, an attribute or a dialect as the interface `I`.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct Caster<I: ?Sized>(pub fn(&dyn Any) -> Option<&I>);
 
 /// An op that is known only by the interface `I`, which this implements.
@@ -88,7 +89,7 @@ pub enum Implied {
 
 /// A field that an interface on a struct asks for.
 #[doc(hidden)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum InterfaceField {
     Operand(&'static str, Arity),
     Result(&'static str, Arity),
@@ -196,7 +197,7 @@ impl TraitDef {
 }
 
 /// A trait as one op, type, attribute or dialect lists it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct TraitUse {
     /// The trait.
     pub def: fn() -> &'static TraitDef,
@@ -243,7 +244,7 @@ impl TraitUse {
 
 /// The traits of one definition, in order and by slot.
 #[doc(hidden)]
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct TraitTable {
     in_order: Vec<&'static TraitUse>,
     by_slot: Vec<Option<&'static TraitUse>>,

@@ -131,6 +131,7 @@ impl<T: ToPieces> ToPieces for Vec<T> {
 
 /// Picks `ToPieces` where an argument has it, since an inherent method wins over a trait's, else `Display`.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct Argument<'a, T: ?Sized>(pub &'a T);
 
 impl<T: ToPieces + ?Sized> Argument<'_, T> {

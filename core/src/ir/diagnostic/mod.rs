@@ -203,9 +203,14 @@ macro_rules! bail {
     ($($message:tt)+) => { return ::core::result::Result::Err($crate::error!($($message)+)) };
 }
 
-/// Returns an error, as [`bail!`](crate::bail) does, unless the condition holds.
+/// Returns an error, as [`bail!`](crate::bail) does, unless the condition holds. Without a message, it quotes the
+/// condition.
 #[macro_export]
 macro_rules! ensure {
+    // An editor completes only in a call that expands, and the condition is typed first.
+    ($condition:expr $(,)?) => {
+        $crate::ensure!($condition, "fails the check `{}`", ::core::stringify!($condition))
+    };
     ($condition:expr, $($message:tt)+) => {
         if !$condition {
             $crate::bail!($($message)+);

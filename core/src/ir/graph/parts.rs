@@ -29,6 +29,12 @@ impl<V> Clone for Parts<'_, V> {
 
 impl<V> Copy for Parts<'_, V> {}
 
+impl<V> std::fmt::Debug for Parts<'_, V> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Parts").field("op", &self.info.def.name).finish_non_exhaustive()
+    }
+}
+
 impl<'a, V> Parts<'a, V> {
     /// The op's definition.
     pub fn def(self) -> &'static OpDef {

@@ -13,6 +13,7 @@ use super::{Builtin, DataDef, Dialect, DialectDef, Hook, OpDef, Place, TraitUse}
 
 /// What the macros hand to `inventory`.
 #[doc(hidden)]
+#[derive(Debug)]
 pub enum Registration {
     Dialect(&'static DialectDef),
     Op(&'static OpDef),
@@ -26,6 +27,7 @@ inventory::collect!(Registration);
 
 /// The definition that an interface is attached to.
 #[doc(hidden)]
+#[derive(Debug)]
 pub enum AttachedTo {
     Op(fn() -> &'static OpDef),
     Data(fn() -> &'static DataDef),
@@ -49,6 +51,7 @@ fn address<T>(def: &T) -> usize {
 
 /// An interface that `#[attach]` adds to a definition.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct Attachment {
     pub owner: AttachedTo,
     pub entry: &'static TraitUse,
@@ -57,6 +60,7 @@ pub struct Attachment {
 
 /// Something that a higher floor defines outside any dialect, such as a pass.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct Named {
     /// In the plural. Two of one kind can't share a name, unless one gives way.
     pub kind: &'static str,

@@ -183,6 +183,7 @@ fn value_fields(def: &OpDef) -> impl Iterator<Item = FieldRef> + use<> {
     (0..def.operands.len()).map(FieldRef::Operand).chain((0..def.results.len()).map(FieldRef::Result))
 }
 
+/// The ways to learn the type of `field`, in the order that they are tried.
 fn type_sources(def: &OpDef, implied: Implied, field: FieldRef) -> Vec<TypeSource> {
     let fixed = |field| match field {
         FieldRef::Operand(index) => def.operands[index].constraint.fixed,
@@ -193,15 +194,16 @@ fn type_sources(def: &OpDef, implied: Implied, field: FieldRef) -> Vec<TypeSourc
         return vec![TypeSource::Fixed(make)];
     }
     let class = same_type_class(def, implied, field);
-    let same =
-        class[1..].iter().map(|&other| fixed(other).map_or(TypeSource::Same(other), TypeSource::Fixed));
-    let computed = def.relations.iter().filter_map(|relation| match relation.kind {
-        RelationKind::Computed(_, compute) if class.contains(&relation.field) => {
-            Some(TypeSource::Computed(relation.source, compute))
+    let mut sources = Vec::new();
+    for &other in &class[1..] {
+        sources.push(fixed(other).map_or(TypeSource::Same(other), TypeSource::Fixed));
+    }
+    for relation in def.relations.iter().filter(|relation| class.contains(&relation.field)) {
+        if let RelationKind::Computed(_, compute) = relation.kind {
+            sources.push(TypeSource::Computed(relation.source, compute));
         }
-        _ => None,
-    });
-    same.chain(computed).collect()
+    }
+    sources
 }
 
 /// `field`, and then the fields that have its type.
@@ -215,13 +217,21 @@ fn same_type_class(def: &OpDef, implied: Implied, field: FieldRef) -> Vec<FieldR
     let mut next = 0;
     while let Some(&member) = class.get(next) {
         next += 1;
-        let declared =
-            def.relations.iter().filter(|relation| matches!(relation.kind, RelationKind::SameType));
-        let declared = declared.flat_map(|r| [(r.field, r.source), (r.source, r.field)]);
-        let declared = declared.filter(|&(from, _)| from == member).map(|(_, to)| to);
-        for other in
-            declared.chain(value_fields(def).filter(|&other| is_implied(member) && is_implied(other)))
+        // A relation holds both ways.
+        let mut neighbours = Vec::new();
+        for relation in
+            def.relations.iter().filter(|relation| matches!(relation.kind, RelationKind::SameType))
         {
+            if relation.field == member {
+                neighbours.push(relation.source);
+            } else if relation.source == member {
+                neighbours.push(relation.field);
+            }
+        }
+        if is_implied(member) {
+            neighbours.extend(value_fields(def).filter(|&other| is_implied(other)));
+        }
+        for other in neighbours {
             if !class.contains(&other) {
                 class.push(other);
             }

@@ -1,4 +1,7 @@
 //! An append-only set that is read without a lock.
+//!
+//! An entry never moves, so its index is a handle and a reference to it lasts as long as the table. Only finding an entry
+//! by its value takes a lock, that of one shard.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -13,10 +16,12 @@ pub(super) struct Table<T> {
     lookup: [Mutex<HashTable<(u32, u32)>>; SHARDS],
 }
 
+/// Half of a hash is stored, so that a shard can grow without looking at the entries.
 fn shorten(hash: u64) -> u32 {
     (hash ^ (hash >> 32)) as u32
 }
 
+/// The table takes its bucket from the low bits of a hash and its tag from the high ones, so both get the stored half.
 fn widen(short: u32) -> u64 {
     u64::from(short) << 32 | u64::from(short)
 }

@@ -1,7 +1,9 @@
 //! The keywords of enums and of bit flags.
 
+use smallvec::SmallVec;
+
 use super::{ParamSyntax, one_of};
-use crate::ir::{Edges, EnumCase, EnumDef, Param, Result};
+use crate::ir::{Edges, EnumDef, Param, Result};
 use crate::text::lexer::{self, TokenKind};
 use crate::text::{Parser, Printer};
 
@@ -58,18 +60,21 @@ impl EnumDef {
 
     /// The keywords that spell `value`. Among flags, named groups come first, the latest first, as in MLIR.
     pub fn keywords(&self, value: u64) -> impl Iterator<Item = &'static str> {
-        let exact = self.cases.iter().find(|case| case.value == value);
-        let is_composed = self.separator.is_some() && exact.is_none();
-        let parts = if is_composed { self.cases } else { &[] };
-        let groups = parts.iter().rev().filter(|case| case.value.count_ones() > 1);
-        let mut rest = value;
-        let is_taken = move |case: &&EnumCase| {
-            let is_within = rest & case.value == case.value;
-            rest &= if is_within { !case.value } else { u64::MAX };
-            is_within
-        };
-        let parts = groups.chain(parts.iter().filter(|case| case.value.is_power_of_two())).filter(is_taken);
-        exact.into_iter().chain(parts).map(|case| case.keyword)
+        let mut keywords = SmallVec::<[&str; 4]>::new();
+        if let Some(exact) = self.cases.iter().find(|case| case.value == value) {
+            keywords.push(exact.keyword);
+        } else if self.separator.is_some() {
+            let groups = self.cases.iter().rev().filter(|case| case.value.count_ones() > 1);
+            let flags = self.cases.iter().filter(|case| case.value.is_power_of_two());
+            let mut rest = value;
+            for case in groups.chain(flags) {
+                if rest & case.value == case.value {
+                    keywords.push(case.keyword);
+                    rest &= !case.value;
+                }
+            }
+        }
+        keywords.into_iter()
     }
 }
 

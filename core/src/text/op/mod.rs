@@ -1,6 +1,7 @@
 //! The syntax of ops, blocks and regions: generic, by format, and written by hand.
 
-#[allow(missing_docs)]
+// Its public types are only for expansions.
+#[allow(missing_docs, missing_debug_implementations)]
 mod format;
 #[allow(missing_docs)]
 mod hooks;

@@ -74,6 +74,8 @@ pub struct Parser<'a> {
     resources: FxHashMap<Name, BlobResource>,
 }
 
+crate::support::debug::opaque_debug!(Parser<'_>);
+
 /// A place to come back to.
 struct Bookmark<'a> {
     text: &'a str,

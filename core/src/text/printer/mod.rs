@@ -55,6 +55,8 @@ pub struct Printer<'a> {
     seen_resources: FxHashSet<BlobResource>,
 }
 
+crate::support::debug::opaque_debug!(Printer<'_>);
+
 /// Tokens.
 impl<'a> Printer<'a> {
     pub(crate) fn new(cx: &'a Context, options: &'a PrintOptions) -> Printer<'a> {

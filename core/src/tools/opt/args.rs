@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use super::dumps::DumpOptions;
 use super::expectations::Verification;
 use super::flags::{Action, FLAGS, Flag, YIELDING_FLAGS, dashed, file_or_stream, parse_bool};
+use super::translation::TranslationFlags;
 use crate::ir::{Context, Result, Severity};
 use crate::passes::{PassDef, Pipeline};
 use crate::support::suggest::closest;
@@ -45,6 +46,7 @@ pub(super) struct Options {
     pub dialect_irdl: Option<String>,
     pub prepare_for_irdl: Vec<String>,
     pub view_op_graph: bool,
+    pub translation: TranslationFlags,
     pub help: bool,
     pub version: bool,
 }
@@ -120,9 +122,13 @@ impl Options {
             self.passes.push((pass, value.unwrap_or_default().to_owned()));
             return Ok(());
         }
-        let flag = find_in(FLAGS)
-            .or_else(|| find_in(YIELDING_FLAGS))
-            .ok_or_else(|| unknown_option(written, name))?;
+        if find_in(FLAGS).is_none() && self.translation.take_translation(name, value) {
+            return Ok(());
+        }
+        let Some(flag) = find_in(FLAGS).or_else(|| find_in(YIELDING_FLAGS)) else {
+            let is_taken = self.translation.take_option(name, value);
+            return if is_taken { Ok(()) } else { Err(unknown_option(written, name)) };
+        };
         self.apply(flag, value, rest)
             .map_err(|problem| UsageError::Other(format!("'{}': {problem}", dashed(name))))
     }
@@ -147,8 +153,12 @@ impl Options {
 
     /// Settles what depends on several options.
     fn reconcile(&mut self) -> Result<(), String> {
+        let is_translated = self.translation.has_translation();
+        if is_translated && self.view_op_graph {
+            return Err("'--view-op-graph' can't go with a translation: there is one output".into());
+        }
         // Only the printer can take invalid IR.
-        if self.has_passes() || self.view_op_graph || !self.prepare_for_irdl.is_empty() {
+        if self.has_passes() || is_translated || self.view_op_graph || !self.prepare_for_irdl.is_empty() {
             self.parse.skip_verification = false;
         }
         match (self.verify_diagnostics, &self.input) {
@@ -168,7 +178,8 @@ impl Options {
 
 fn unknown_option(written: &str, name: &str) -> UsageError {
     let flags = FLAGS.iter().chain(YIELDING_FLAGS).map(|flag| flag.name);
-    UsageError::UnknownOption(match closest(name, flags.chain(PassDef::all().map(|pass| pass.name))) {
+    let known = flags.chain(PassDef::all().map(|pass| pass.name)).chain(TranslationFlags::names());
+    UsageError::UnknownOption(match closest(name, known) {
         Some(guess) => format!("unknown option '{written}'; did you mean '{}'?", dashed(guess)),
         None => format!("unknown option '{written}'"),
     })

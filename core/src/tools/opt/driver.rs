@@ -16,6 +16,7 @@ use crate::ir::{Context, Diagnostic, DialectDef, InsertPoint, Ir, Op, Result};
 use crate::passes::{PassEvent, Pipeline};
 use crate::text::{Parsed, PrintOptions, Source};
 use crate::tools::{dialect_docs, dialect_irdl, op_graph, prepare_for_irdl};
+use crate::translations::Translation;
 
 /// Why the tool can't go on to the next part of its input.
 pub(super) enum Stop {
@@ -30,10 +31,17 @@ impl From<io::Error> for Stop {
     }
 }
 
+/// What a part of the input comes to.
+enum Product {
+    Ir(Op),
+    Translated(Vec<u8>),
+}
+
 pub(super) struct Driver<'a> {
     options: &'a Options,
     errors: &'a mut dyn Write,
     pipeline: Pipeline,
+    translation: Option<Box<dyn Translation>>,
     timing: Timing,
     statistics: Statistics,
     /// What `--verify-diagnostics=overwrite` has found to change so far.
@@ -47,6 +55,7 @@ impl<'a> Driver<'a> {
             options,
             errors,
             pipeline: Pipeline::new(),
+            translation: None,
             timing: Timing::start(),
             statistics: Statistics::default(),
             revision: Revision::default(),
@@ -96,6 +105,7 @@ impl<'a> Driver<'a> {
         }
         self.pipeline =
             self.options.pipeline(&cx).map_err(|problem| Stop::Usage(problem.in_context(&cx)))?.in_parallel();
+        self.translation = self.options.translation.instantiate().map_err(Stop::Usage)?;
         let source = self.read(&cx, input).map_err(|problem| Stop::Problem(problem.in_context(&cx)))?;
         match &self.options.input_split_marker {
             Some(marker) => self.process_parts(source.split(marker), output)?,
@@ -173,28 +183,28 @@ impl<'a> Driver<'a> {
         }
         // Nothing more can be reported, so printing may have the text's memory.
         output.reuse(source.into_bytes());
-        if let Ok((root, Parsed { external_resources, .. })) = outcome {
-            let assume_verified = !self.options.parse.skip_verification;
-            self.print(
-                root,
-                &ir,
-                &PrintOptions { external_resources, assume_verified, ..self.options.print.clone() },
-                output,
-            )?;
+        match outcome {
+            Ok((Product::Ir(root), Parsed { external_resources, .. })) => {
+                let assume_verified = !self.options.parse.skip_verification;
+                let options =
+                    PrintOptions { external_resources, assume_verified, ..self.options.print.clone() };
+                self.print(root, &ir, &options, output)
+            }
+            Ok((Product::Translated(bytes), _)) => output.writer().write_all(&bytes),
+            Err(_) => Ok(()),
         }
-        Ok(())
     }
 
-    /// Gives the op to print, with what else the text held.
-    fn parse_and_transform(&mut self, source: &Source, ir: &mut Ir) -> Result<(Op, Parsed)> {
+    /// Gives what to write, with what else the text held.
+    fn parse_and_transform(&mut self, source: &Source, ir: &mut Ir) -> Result<(Product, Parsed)> {
         let start = Instant::now();
         let parsed = ir.parse_source(source, &self.options.parse);
         self.timing.add("parsing and verifying", start.elapsed());
         let mut parsed = parsed?;
-        let root = self.transform(&parsed, ir);
+        let product = self.transform(&parsed, ir).and_then(|root| self.translate(root, ir));
         parsed.warnings.extend(ir.take_warnings());
-        match root {
-            Ok(root) => Ok((root, parsed)),
+        match product {
+            Ok(product) => Ok((product, parsed)),
             Err(error) => Err(error.after(parsed.warnings)),
         }
     }
@@ -214,6 +224,14 @@ impl<'a> Driver<'a> {
             prepare_for_irdl(root, ir, &dialects)?;
         }
         Ok(root)
+    }
+
+    fn translate(&mut self, root: Op, ir: &Ir) -> Result<Product> {
+        let Some(translation) = &self.translation else { return Ok(Product::Ir(root)) };
+        let start = Instant::now();
+        let bytes = translation.translate(root, ir);
+        self.timing.add("translating", start.elapsed());
+        Ok(Product::Translated(bytes?))
     }
 
     fn run_passes(&mut self, root: Op, ir: &mut Ir) -> Result {

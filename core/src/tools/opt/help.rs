@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::flags::{Action, FLAGS, YIELDING_FLAGS, dashed};
-use crate::passes::PassDef;
+use crate::passes::{OptionDef, PassDef};
+use crate::translations::TranslationDef;
 
 pub(super) fn help(program: &str) -> String {
     let mut text = format!(
@@ -19,6 +20,15 @@ pub(super) fn help(program: &str) -> String {
         };
         help_line(&mut text, &usage, flag.help);
     }
+    if TranslationDef::all().next().is_some() {
+        text.push_str("\nTranslations, which write something else in place of the IR, and their options:\n");
+    }
+    for translation in TranslationDef::all() {
+        help_line(&mut text, &dashed(translation.name), &summary(translation.doc));
+        for option in translation.options {
+            help_line(&mut text, &format!("    --{}[=…]", option.name), &option_help(option));
+        }
+    }
     text.push_str("\nPasses, which run in the order given. Options are set as in --pass='a=1 b=2':\n");
     text + &passes()
 }
@@ -29,12 +39,15 @@ pub(super) fn passes() -> String {
     for pass in PassDef::all() {
         help_line(&mut text, &dashed(pass.name), &summary(pass.doc));
         for option in pass.options {
-            let default = option.default.map(|default| format!("; default {default}")).unwrap_or_default();
-            let help = format!("{} ({}{default})", summary(option.doc), option.expected);
-            help_line(&mut text, &format!("    {}=…", option.name), help.trim_start());
+            help_line(&mut text, &format!("    {}=…", option.name), &option_help(option));
         }
     }
     text
+}
+
+fn option_help(option: &OptionDef) -> String {
+    let default = option.default.map(|default| format!("; default {default}")).unwrap_or_default();
+    format!("{} ({}{default})", summary(option.doc), option.expected).trim_start().to_owned()
 }
 
 fn help_line(text: &mut String, usage: &str, help: &str) {

@@ -12,6 +12,7 @@ mod output;
 mod round_trip;
 mod statistics;
 mod timing;
+mod translation;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Write};
@@ -48,6 +49,8 @@ pub struct Streams<'a> {
     /// Gets the diagnostics.
     pub errors: &'a mut dyn Write,
 }
+
+crate::support::debug::opaque_debug!(Streams<'_>);
 
 /// The `main` of an opt tool for every dialect that is linked into the program.
 pub fn opt_main() -> ExitCode {

@@ -164,19 +164,12 @@ impl Resolver<'_> {
     }
 
     fn check_coverage(&mut self) {
-        for (param, _) in self
-            .data
-            .params
-            .iter()
-            .zip(&self.is_bound)
-            .filter(|(param, bound)| !**bound && !param.is_self_type)
-        {
-            let name = param.rust_name();
-            self.mistakes.push(
-                self.source
-                    .end()
-                    .mistake(format!("parameter `{name}` is never printed; add `${name}` to the format")),
-            );
+        for (index, param) in self.data.params.iter().enumerate() {
+            if !self.is_bound[index] && !param.is_self_type {
+                let name = param.rust_name();
+                let message = format!("parameter `{name}` is never printed; add `${name}` to the format");
+                self.mistakes.push(self.source.end().mistake(message));
+            }
         }
     }
 
@@ -192,6 +185,7 @@ impl Resolver<'_> {
         }
     }
 
+    /// No comma comes right after a list: ``$sizes `,` $name``.
     fn check_after_list(&mut self, rest: &[Item]) {
         let Some(next) = rest.iter().find(|item| !item.is_whitespace()) else { return };
         match &next.kind {
@@ -204,6 +198,7 @@ impl Resolver<'_> {
         }
     }
 
+    /// A group opens with something that the parser can look for, has an anchor, and holds nothing that is required.
     fn check_group(&mut self, then: &[Item], anchor: usize, otherwise: &[Item]) {
         if let Some(first) = then.iter().find(|item| !item.is_whitespace())
             && !matches!(first.kind, ItemKind::Literal(_) | ItemKind::Param(_) | ItemKind::Custom(..))

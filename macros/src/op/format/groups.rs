@@ -18,6 +18,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    /// An attribute that may be absent is in a group: `($label^)?`, not `$label`.
     fn check_top_level(&mut self, item: &Item) {
         if let ItemKind::Field { index, .. } = item.kind {
             let field = &self.op.fields[index];
@@ -60,6 +61,7 @@ impl Checker<'_> {
         }
     }
 
+    /// An anchor is something that may be absent, unlike in ``(`to` $required^)?``. Tells whether it is.
     fn check_anchor(&mut self, anchor: &Item) -> bool {
         let message = match anchor.kind {
             _ if self.may_be_absent(anchor) => return true,
@@ -135,6 +137,7 @@ impl Checker<'_> {
         }
     }
 
+    /// A clause starts with a keyword, and holds something that decides whether it is printed.
     fn check_clause(&mut self, oilist: &Item, clause: &[Item]) {
         match clause.split_first() {
             Some((keyword, rest)) if keyword.literal().is_some() => {

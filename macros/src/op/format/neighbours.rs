@@ -36,10 +36,14 @@ fn add_firsts<'a>(sequence: &'a [Item], outer: &[&'a [Item]], found: &mut Vec<(&
         let rest = [outer, &[&sequence[index + 1..]]].concat();
         let is_certain = match &item.kind {
             ItemKind::Group { then, otherwise, .. } => {
-                add_firsts(then, &rest, found) & add_firsts(otherwise, &rest, found)
+                let then_is_certain = add_firsts(then, &rest, found);
+                let otherwise_is_certain = add_firsts(otherwise, &rest, found);
+                then_is_certain && otherwise_is_certain
             }
             ItemKind::OiList(clauses) => {
-                clauses.iter().for_each(|clause| _ = add_firsts(clause, &rest, found));
+                for clause in clauses {
+                    add_firsts(clause, &rest, found);
+                }
                 false
             }
             kind => {
@@ -90,6 +94,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Each keyword of an `oilist` differs from the others and from what follows: ``oilist(`a` $x | `a` $y)``.
     fn check_keywords(&mut self, clauses: &[Vec<Item>], rest: &[&[Item]]) {
         let mut keywords = Vec::new();
         for (item, keyword) in
@@ -110,6 +115,7 @@ impl Checker<'_> {
         }
     }
 
+    /// No region comes right after `attr-dict`: `attr-dict $body`.
     fn check_region_after_dictionary(&mut self, rest: &[&[Item]]) {
         let is_region =
             |item: &Item| self.listed(item).is_some_and(|(listed, _)| listed == Listed::Parts(Role::Region));
@@ -121,6 +127,7 @@ impl Checker<'_> {
         }
     }
 
+    /// No `:` follows an attribute that may have a type: ``$value `:` type($result)``.
     fn check_colon_after_attribute(&mut self, index: usize, rest: &[&[Item]]) {
         let Some((colon, _)) = firsts(rest).into_iter().find(|(next, _)| next.literal() == Some(":")) else {
             return;
@@ -159,6 +166,7 @@ impl Checker<'_> {
         }
     }
 
+    /// More than a comma stands between a list and more of its kind: ``$inputs `,` $output``.
     fn check_comma_after_list(&mut self, item: &Item, rest: &[&[Item]]) {
         let Some((listed, true)) = self.listed(item) else { return };
         for (comma, rest) in firsts(rest).into_iter().filter(|(next, _)| next.literal() == Some(",")) {

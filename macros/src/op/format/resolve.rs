@@ -71,28 +71,37 @@ impl Resolver<'_> {
     }
 
     fn bind(&mut self, parts: &[Part], mode: Mode, place: Place) {
-        let mut states = parts.iter().map(|&part| (part, self.binding(part)));
-        let message = match mode {
-            Mode::Bind => states.find_map(|(part, earlier)| Some((part, earlier?))).map(|(part, earlier)| {
-                let part = self.describe(part);
-                let earlier = self.source.text_at(earlier);
-                match earlier == self.source.text_at(place) {
-                    true => format!("{part} is printed twice; remove one"),
-                    false => format!("{part} is printed twice, here and by `{earlier}`; remove one"),
-                }
-            }),
-            Mode::Ref => states.find(|(_, earlier)| earlier.is_none()).map(|(part, _)| {
-                format!(
-                    "`ref` needs {} to be parsed already; print it earlier in the format",
-                    self.describe(part)
-                )
-            }),
-        };
-        if mode == Mode::Bind {
-            self.bound.extend(parts.iter().map(|&part| (part, place)));
+        match mode {
+            Mode::Bind => {
+                self.check_not_bound(parts, place);
+                self.bound.extend(parts.iter().map(|&part| (part, place)));
+            }
+            Mode::Ref => self.check_bound(parts, place),
         }
-        if mode == Mode::Bind || !self.has_unknowns {
-            self.mistakes.extend(message.map(|message| place.mistake(message)));
+    }
+
+    /// Nothing is printed twice, as in `$a operands`.
+    fn check_not_bound(&mut self, parts: &[Part], place: Place) {
+        let Some((part, earlier)) = parts.iter().find_map(|&part| Some((part, self.binding(part)?))) else {
+            return;
+        };
+        let part = self.describe(part);
+        let earlier = self.source.text_at(earlier);
+        let message = if earlier == self.source.text_at(place) {
+            format!("{part} is printed twice; remove one")
+        } else {
+            format!("{part} is printed twice, here and by `{earlier}`; remove one")
+        };
+        self.mistakes.push(place.mistake(message));
+    }
+
+    /// A `ref` comes after what it refers to, unlike in `custom<Name>(ref($a)) $a`.
+    fn check_bound(&mut self, parts: &[Part], place: Place) {
+        let Some(&part) = parts.iter().find(|&&part| self.binding(part).is_none()) else { return };
+        if !self.has_unknowns {
+            let part = self.describe(part);
+            let message = format!("`ref` needs {part} to be parsed already; print it earlier in the format");
+            self.mistakes.push(place.mistake(message));
         }
     }
 
@@ -291,6 +300,7 @@ impl Resolver<'_> {
         Some(item)
     }
 
+    /// Every part that the dictionary can't hold is printed, and so is the dictionary.
     fn check_coverage(&mut self) {
         if self.has_unknowns {
             return;

@@ -109,7 +109,7 @@ impl Bindings {
     pub fn set_operand_lists(&mut self, field: usize, lists: &[Vec<UnresolvedOperand>]) {
         self.operands.set(field, &lists.concat());
         self.list_lengths.fill(field, |all| all.extend(lists.iter().map(|list| list.len() as u32)));
-        self.state.set_list_lengths(field, self.list_lengths.get(field).iter().copied().collect());
+        self.state.set_list_lengths(field, self.list_lengths.get(field).to_vec());
     }
 
     /// Sets the types of an operand or result field; those of a list of lists, flattened.

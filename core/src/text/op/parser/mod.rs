@@ -53,6 +53,8 @@ pub struct OpParser<'a> {
     deferred: Vec<(Located, DeferredLocation)>,
 }
 
+crate::support::debug::opaque_debug!(OpParser<'_>);
+
 /// The op whose syntax is being read.
 #[derive(Clone, Copy)]
 struct Current {

@@ -20,6 +20,8 @@ pub struct RegionArgument {
     location: Option<TrailingLocation>,
 }
 
+crate::support::debug::opaque_debug!(RegionArgument);
+
 impl RegionArgument {
     /// Its name as it was written, for [`OpParser::operand_name`].
     pub fn name(&self) -> UnresolvedOperand {

@@ -48,6 +48,8 @@ pub struct OpPrinter<'a> {
     failure: Option<io::Error>,
 }
 
+crate::support::debug::opaque_debug!(OpPrinter<'_>);
+
 impl<'a> OpPrinter<'a> {
     fn new(printer: Printer<'a>, ir: &'a Ir, numbering: &'a Numbering, generic: bool, op: Op) -> Self {
         OpPrinter {

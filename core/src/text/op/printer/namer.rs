@@ -29,6 +29,8 @@ pub struct Names {
     analyses: Analyses,
 }
 
+crate::support::debug::opaque_debug!(Names);
+
 impl Names {
     /// What is kept for the whole print, for names that depend on other ops.
     pub fn analyses(&mut self) -> &mut Analyses {

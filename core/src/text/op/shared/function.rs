@@ -7,6 +7,7 @@ use crate::text::{OpParser, OpPrinter, RegionArgument, RegionStyle};
 
 /// `private @name(%a: i32 {attrs}) -> (f32 {attrs}) attributes {…} { … }`, for any [`Function`] op whose
 /// signature is a builtin function type: `parse = FunctionSyntax::parse, print = FunctionSyntax::print`.
+#[derive(Debug)]
 pub struct FunctionSyntax;
 
 /// What the syntax spells out.

@@ -6,6 +6,7 @@ use crate::text::{OpParser, OpPrinter, UnresolvedOperand};
 /// The directive `custom<DynamicIndexList>($operands, $statics)`, for lists such as `[%i, 4]`.
 ///
 /// The dense array has every entry, and marks those that are operands. See [`Mixed`](crate::interfaces::Mixed).
+#[derive(Debug)]
 pub struct DynamicIndexList;
 
 type Parsed = (Vec<UnresolvedOperand>, Vec<i64>);
