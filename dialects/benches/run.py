@@ -14,7 +14,7 @@ OURS = HERE.parents[1] / "target/release/odessa-opt"
 ROUNDS = 5
 PASSES = [
     "canonicalize", "cse", "sccp", "symbol-dce", "loop-invariant-code-motion", "convert-scf-to-cf",
-    "reconcile-unrealized-casts", "lower-omp-loops",
+    "reconcile-unrealized-casts", "lower-omp-loops", "inline", "mem2reg", "canonicalize=region-simplify=aggressive",
 ]
 
 
@@ -41,6 +41,41 @@ def weights(n):
     return "".join(f"memref.global @w{i} : memref<4096xf32> = dense<[{i}.5, {values}]>\n" for i in range(n // 500))
 
 
+def chain_of_calls(n):
+    """Each function has one caller, so all end up in the last."""
+    yield function("private @f0", [])
+    for i in range(1, n):
+        lines = [f"  %0 = call @f{i - 1}(%x, %p) : (index, i1) -> index\n", "  %1 = arith.muli %0, %x : index\n"]
+        yield function(f"{'private ' * (i < n - 1)}@f{i}", lines, "%1")
+
+
+def slots(n):
+    """Each slot is written on one side of its own diamond, and all are read at the end."""
+    slot = "memref<index>"
+    for i in range(n):
+        yield f"  %s{i} = memref.alloca() : {slot}\n  memref.store %x, %s{i}[] : {slot}\n"
+    for i in range(n):
+        yield f"  cf.cond_br %p, ^a{i}, ^b{i}\n^a{i}:\n  %m{i} = arith.muli %x, %x : index\n"
+        yield f"  memref.store %m{i}, %s{i}[] : {slot}\n  cf.br ^b{i}\n^b{i}:\n"
+    for i in range(n):
+        yield f'  %v{i} = memref.load %s{i}[] : {slot}\n  "x.use"(%v{i}) : (index) -> ()\n'
+
+
+def wide_join(n):
+    """A switch whose equal cases each write one slot, and meet in one block."""
+    yield "  %s = memref.alloca() : memref<index>\n  %k = arith.index_cast %x : index to i32\n"
+    yield f"  cf.switch %k : i32, [default: ^end{''.join(f', {i}: ^c{i}' for i in range(n))}]\n"
+    for i in range(n):
+        yield f"^c{i}:\n  %c{i} = arith.constant {i} : index\n  memref.store %c{i}, %s[] : memref<index>\n  cf.br ^end\n"
+    yield "^end:\n  %r = memref.load %s[] : memref<index>\n"
+
+
+def calls_in_one_block(n):
+    yield function("private @g", ["  cf.cond_br %p, ^a, ^b\n^a:\n  return %x : index\n^b:\n"])
+    calls = (f"  %{i} = call @g({f'%{i - 1}' if i else '%x'}, %p) : (index, i1) -> index\n" for i in range(n))
+    yield function("@f", calls, f"%{n - 1}")
+
+
 # Each gives a text of about `n` of its things.
 SHAPES = {
     "functions": lambda n: "".join(function(f"@f{i}", chain(50), "%49") for i in range(n // 50)),
@@ -54,6 +89,10 @@ SHAPES = {
         f'  scf.for %i = %x to %x step %x {{ %0 = arith.addi %x, %x : index  "x.use"(%0) : (index) -> () }}\n'
         f"  omp.canonical_loop %i : index in range(%x) {{ omp.terminator }}\n" for _ in range(n // 5)
     )),
+    "chain of calls": lambda n: "".join(chain_of_calls(n // 4)),
+    "calls in a block": lambda n: "".join(calls_in_one_block(n // 4)),
+    "slots": lambda n: function("@f", slots(n // 8)),
+    "wide join": lambda n: function("@f", wide_join(n // 4), "%r"),
 }
 
 

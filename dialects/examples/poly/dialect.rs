@@ -1,5 +1,6 @@
 //! The dialect: a type, an attribute, an interface and seven ops. Their folds are in `simplify.rs`.
 
+use odessa::inlining::Inliner;
 use odessa::interfaces::MaterializeConstant;
 use odessa::prelude::*;
 use odessa::traits::{ConstantLike, Involution};
@@ -8,8 +9,11 @@ use odessa_dialects::scf::Scf;
 use odessa_dialects::tensor::Tensor;
 
 /// Polynomials whose coefficients are `i32`s that wrap around.
-#[dialect(name = "poly", depends = [Arith, Scf, Tensor], traits = [MaterializeConstant])]
+#[dialect(name = "poly", depends = [Arith, Scf, Tensor], traits = [MaterializeConstant, Inliner])]
 pub struct Poly;
+
+/// Lets `--inline` move these ops to other functions.
+impl Inliner for Poly {}
 
 /// Turns what a fold returns back into an op.
 impl MaterializeConstant for Poly {

@@ -2,8 +2,11 @@
 //!
 //! This is a program of its own since it links the example dialect, which tests of all shipped ops must not see.
 
+mod calls_and_slots;
+mod interpreter;
 mod poly;
 mod programs;
+mod records;
 mod tiling;
 
 use std::io::Write;

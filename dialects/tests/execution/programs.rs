@@ -16,6 +16,7 @@ const PIPELINES: &[&[&str]] = &[
     &["--loop-invariant-code-motion"],
     &["--symbol-dce", "--reconcile-unrealized-casts"],
     &["--convert-scf-to-cf"],
+    &["--inline", "--convert-scf-to-cf", "--mem2reg", "--canonicalize=region-simplify=aggressive"],
     &["--convert-scf-to-cf", "--sccp", "--cse", "--canonicalize"],
     &["--sccp", "--canonicalize", "--loop-invariant-code-motion", "--cse", "--symbol-dce"],
 ];

@@ -8,6 +8,7 @@ mod capped;
 mod definitions;
 mod doc_examples;
 mod loop_mapping;
+mod middle;
 mod round_trips;
 mod tutorial;
 
