@@ -20,7 +20,7 @@ pub use data_format::{EnumKind, ParamSyntax};
 pub use data_syntax::DataSyntax;
 pub use op::{
     DynamicIndexList, FunctionSyntax, Names, OpParser, OpPrinter, Parsed, RegionArgument, RegionStyle,
-    UnresolvedOperand,
+    Signature, UnresolvedOperand,
 };
 pub use options::{Limits, ParseOptions, PrintOptions};
 pub(crate) use parser::{DeferredLocation, Progress, TrailingLocation};

@@ -31,6 +31,7 @@ options! {
         flags: Flag,
         separator: LitStr,
         quoted: Flag,
+        convert: Path,
     }
 }
 
@@ -39,7 +40,7 @@ impl DataOptions {
     /// Those that only something with a name in a dialect takes.
     pub const OF_DEFINITIONS: &[&str] =
         &["dialect", "name", "traits", "verify", "verify_uses", "normalize", "alias"];
-    const OF_ENUMS: &[&str] = &["int", "flags", "separator", "quoted"];
+    const OF_ENUMS: &[&str] = &["int", "flags", "separator", "quoted", "convert"];
 
     pub fn require_name(reader: &mut Reader) {
         reader.require("dialect", "MyDialect");

@@ -4,7 +4,7 @@ mod model;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
-use syn::{ItemEnum, parse_quote};
+use syn::{ItemEnum, Path, parse_quote};
 
 use crate::data::format::Syntax;
 use crate::data::model::{Data, DataOptions, Param};
@@ -40,6 +40,10 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     if let Some(key) = options.quoted.key.as_ref().filter(|_| separator.is_none()) {
         errors.at(key, "`quoted` joins flags in one string; add `flags`, or remove it");
     }
+    if let Some(key) = options.convert.key.as_ref().filter(|_| is_of_dialect) {
+        errors.at(key, "`convert` is for an enum that is stored as an integer; remove it, or the `dialect`");
+    }
+    let convert = options.convert.value.clone();
     let data = Data::new(Kind::Attribute, rt.clone(), &item.ident, &item.attrs, options, errors);
     let cases = model::cases(item.variants.iter_mut(), separator.is_some(), width, errors);
 
@@ -57,7 +61,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream, errors: &mut Errors) ->
     let attribute = if data.dialect.is_some() {
         dialect_attribute(data, errors)
     } else {
-        integer_attribute(&rt, name, width)
+        integer_attribute(&rt, name, width, convert.as_ref())
     };
     Some(quote! {
         #definition
@@ -247,8 +251,14 @@ fn dialect_attribute(mut data: Data, errors: &mut Errors) -> TokenStream {
     .collect()
 }
 
-fn integer_attribute(rt: &TokenStream, name: &Ident, width: u32) -> TokenStream {
+fn integer_attribute(rt: &TokenStream, name: &Ident, width: u32, convert: Option<&Path>) -> TokenStream {
     let ty = if width == 32 { quote!(#rt::Type::I32) } else { quote!(#rt::Type::I64) };
+    let convert = convert.map(|convert| {
+        quote! {
+            const __CONVERT: ::core::option::Option<fn(&#rt::Context, #rt::Attribute) -> #rt::Attribute> =
+                ::core::option::Option::Some(|cx, attr| #convert(cx, attr).map_or(attr, |value: Self| #rt::write_enum(cx, value, #ty)));
+        }
+    });
     quote! {
         impl #rt::AttrConstraint for #name {
             type Value<'a> = Self;
@@ -256,6 +266,7 @@ fn integer_attribute(rt: &TokenStream, name: &Ident, width: u32) -> TokenStream 
             const SYNTAX: #rt::AttrSyntax = #rt::AttrSyntax::Keyword(<Self as #rt::EnumKind>::cases, |_| #ty);
             const __STARTS: #rt::Tokens = <Self as #rt::EnumKind>::__EDGES.starts;
             const __CONTINUES: #rt::Tokens = <Self as #rt::EnumKind>::__EDGES.continues;
+            #convert
             #[inline]
             fn read(cx: &#rt::Context, attr: #rt::Attribute) -> ::core::option::Option<Self> {
                 #rt::read_enum(cx, attr, #ty)

@@ -84,6 +84,10 @@ pub trait AttrConstraint: 'static {
         _ => Tokens::NONE,
     };
 
+    /// Gives the attribute that stands for one in an op's dictionary or properties, where that may be another.
+    #[doc(hidden)]
+    const __CONVERT: Option<fn(&Context, Attribute) -> Attribute> = None;
+
     /// The value of `attr`, if it passes.
     fn read(cx: &Context, attr: Attribute) -> Option<Self::Value<'_>>;
 
@@ -202,6 +206,7 @@ pub struct AttrConstraintDef {
     #[doc(hidden)]
     pub outline: fn(&Context) -> Outline,
     starts: Tokens,
+    convert: Option<fn(&Context, Attribute) -> Attribute>,
     pub(crate) id: TypeId,
 }
 
@@ -215,8 +220,15 @@ impl AttrConstraintDef {
             describe: C::describe,
             outline: C::__outline,
             starts: C::__STARTS,
+            convert: C::__CONVERT,
             id,
         }
+    }
+
+    /// The attribute that `written` stands for, where it is read from a dictionary.
+    #[inline]
+    pub(crate) fn converted(&self, cx: &Context, written: Attribute) -> Attribute {
+        self.convert.map_or(written, |convert| convert(cx, written))
     }
 
     /// What the attribute starts with in a format, or if `is_qualified` in full.

@@ -12,7 +12,7 @@ mod shared;
 
 pub use parser::{OpParser, Parsed, RegionArgument, UnresolvedOperand};
 pub use printer::{Names, OpPrinter, RegionStyle};
-pub use shared::{DynamicIndexList, FunctionSyntax};
+pub use shared::{DynamicIndexList, FunctionSyntax, Signature};
 
 /// What the macros' expansions name.
 pub(crate) mod plumbing {

@@ -273,6 +273,10 @@ impl<'a> OpParser<'a> {
             .get::<DictionaryAttr>(cx)
             .ok_or_else(|| blame(error!("takes a dictionary in `<…>`, but got {value}")))?;
         for &NamedAttr { name, value } in &dictionary.entries {
+            let value = match def.inherent(name.text(cx).as_bytes()) {
+                Some(Inherent::Field(field)) => def.attrs[field].constraint.converted(cx, value),
+                _ => value,
+            };
             if !state.set_inherent(cx, name.text(cx).as_bytes(), value).map_err(blame)? {
                 self.warn_of_unknown_property(position, def, name);
             }
@@ -322,6 +326,7 @@ impl<'a> OpParser<'a> {
                 if let Some(def) = state.def() {
                     def.info().admit(cx, field, Some(value)).map_err(|error| state.blame(self.ir, error))?;
                 }
+                let value = state.def().map_or(value, |def| def.attrs[field].constraint.converted(cx, value));
                 // As in MLIR, a dictionary overrides an op's own syntax, and yields to `<…>`.
                 let slot = &mut state.attr_slots()[field];
                 let overridden = slot.take_if(|_| self.current.def.is_some());
