@@ -3,10 +3,14 @@
 use std::collections::HashSet;
 use std::marker::PhantomData;
 
+use odessa::constraints::ArrayOf;
 use odessa::prelude::*;
-use odessa::{DenseElementsAttr, OpaqueType, TypeConstraint, VectorType};
+use odessa::{DenseElementsAttr, DictionaryAttr, OpaqueType, TypeConstraint, VectorType};
 
-use super::{ArrayType, FunctionType, Llvm, PointerType, PpcFp128Type, StructType, TargetExtType, VoidType};
+use super::{
+    AccessGroupAttr, AliasScopeAttr, ArrayType, FunctionType, Llvm, PointerType, PpcFp128Type, StructType,
+    TargetExtType, TbaaTagAttr, VoidType,
+};
 
 odessa::type_constraint! {
     /// A type that LLVM has, whatever is inside it.
@@ -130,3 +134,12 @@ pub fn is_llvm_throughout(cx: &Context, ty: Type) -> bool {
     }
     true
 }
+
+/// The groups that an access belongs to.
+pub type AccessGroups = ArrayOf<AccessGroupAttr>;
+/// Scopes of accesses.
+pub type AliasScopes = ArrayOf<AliasScopeAttr>;
+/// The types of the source language that an access is to.
+pub type TbaaTags = ArrayOf<TbaaTagAttr>;
+/// A dictionary for each argument, or for each result.
+pub type Dictionaries = ArrayOf<DictionaryAttr>;

@@ -4,7 +4,8 @@
 
 use odessa::prelude::*;
 
-use super::Llvm;
+use super::{IntegerOverflowFlagsAttr, Llvm};
+use crate::shared::integers::comparisons;
 
 /// How a symbol is seen by the linker.
 #[enum_def(dialect = Llvm, name = "linkage")]
@@ -198,19 +199,10 @@ pub enum ModRefInfo {
     ModRef,
 }
 
-/// How integers or pointers are compared.
-#[enum_def(int = i64)]
-pub enum ICmpPredicate {
-    Eq,
-    Ne,
-    Slt,
-    Sle,
-    Sgt,
-    Sge,
-    Ult,
-    Ule,
-    Ugt,
-    Uge,
+comparisons! {
+    /// How integers or pointers are compared.
+    #[enum_def(int = i64)]
+    ICmpPredicate
 }
 
 /// How floats are compared. With a NaN, those that start with `o` are false and those with `u` true.
@@ -309,7 +301,7 @@ pub enum ProfileSummaryFormatKind {
 }
 
 /// Which overflows make a result poison: signed, unsigned or both.
-#[enum_def(flags, separator = ", ")]
+#[enum_def(flags, separator = ", ", convert = overflow_flags)]
 pub enum IntegerOverflowFlags {
     None,
     Nsw,
@@ -332,7 +324,7 @@ pub enum FastmathFlags {
 }
 
 /// What the computation of an address promises.
-#[enum_def(flags)]
+#[enum_def(flags, convert = of_any_integer)]
 pub enum GepNoWrapFlags {
     None,
     InboundsFlag,
@@ -340,4 +332,13 @@ pub enum GepNoWrapFlags {
     Nuw,
     #[case(group = [InboundsFlag, Nusw])]
     Inbounds,
+}
+
+/// MLIR keeps some flags as a plain number, and so reads an integer of any type.
+fn of_any_integer<E: EnumKind>(cx: &Context, attr: Attribute) -> Option<E> {
+    E::from_u64(attr.as_i64(cx)?.try_into().ok()?)
+}
+
+fn overflow_flags(cx: &Context, attr: Attribute) -> Option<IntegerOverflowFlags> {
+    attr.get::<IntegerOverflowFlagsAttr>(cx).map(|flags| flags.value).or_else(|| of_any_integer(cx, attr))
 }

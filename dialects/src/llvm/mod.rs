@@ -5,14 +5,28 @@
 mod attributes;
 mod constraints;
 mod enums;
+pub mod intrinsics;
+mod ops;
+mod parameters;
+mod stamps;
+mod syntax;
 mod types;
 
 pub use attributes::*;
 pub use constraints::*;
 pub use enums::*;
+use odessa::interfaces::{MaterializeConstant, VerifyAttribute};
 use odessa::prelude::*;
+pub use ops::*;
 pub use types::*;
 
 /// LLVM's IR.
-#[dialect(name = "llvm", depends = [crate::dlti::Dlti], gives_way, allow_unknown_ops, allow_unknown_data)]
+#[dialect(
+    name = "llvm",
+    depends = [crate::dlti::Dlti],
+    traits = [MaterializeConstant, VerifyAttribute],
+    gives_way,
+    allow_unknown_ops,
+    allow_unknown_data
+)]
 pub struct Llvm;

@@ -2,7 +2,7 @@
 
 #[cfg(any(feature = "memref", feature = "tensor"))]
 pub(crate) mod casts;
-#[cfg(any(feature = "arith", feature = "index"))]
+#[cfg(any(feature = "arith", feature = "index", feature = "llvm"))]
 pub(crate) mod integers;
 #[cfg(any(feature = "memref", feature = "tensor"))]
 pub(crate) mod reshapes;

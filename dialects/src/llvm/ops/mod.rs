@@ -1,0 +1,40 @@
+//! The instructions, constants and top-level entities of LLVM.
+
+mod addresses;
+mod aggregates;
+mod atomics;
+mod branches;
+mod calls;
+mod casts;
+mod comparisons;
+mod constants;
+mod exceptions;
+mod floats;
+mod function;
+mod gep;
+mod globals;
+mod integers;
+mod memory;
+mod module;
+mod symbols;
+mod tables;
+mod vectors;
+
+pub use addresses::*;
+pub use aggregates::*;
+pub use atomics::*;
+pub use branches::*;
+pub use calls::*;
+pub use casts::*;
+pub use comparisons::*;
+pub use constants::*;
+pub use exceptions::*;
+pub use floats::*;
+pub use function::*;
+pub use gep::*;
+pub use globals::*;
+pub use integers::*;
+pub use memory::*;
+pub use module::*;
+pub use tables::*;
+pub use vectors::*;
