@@ -290,6 +290,8 @@ fn with_mlir_programs_of_calls_and_slots_print_the_same_after_each_pass() {
                 &format!("%{seed} = call @main_{seed}() : () -> i64  call @print(%{seed}) : (i64) -> ()\n");
         }
         module += &(main + "return }");
+        // This erases the unreachable blocks, which MLIR can't lower, and does no more.
+        let module = transform(&module, &["--canonicalize=max-num-rewrites=0 region-simplify=disabled"]);
         for passes in PIPELINES {
             assert_prints(&module, passes, &expected, &format!("calls-{}", seeds[0]));
         }

@@ -4,6 +4,7 @@
 
 mod calls_and_slots;
 mod interpreter;
+mod own_dialect;
 mod poly;
 mod programs;
 mod records;

@@ -58,7 +58,7 @@ impl Pass for Inline {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Sweep {
     Small,
     UsedOnce,
@@ -84,9 +84,10 @@ impl Run<'_> {
         let mut pending = calls_in(caller.regions(ir)[0], false, ir);
         while let Some(PendingCall { call, repeats }) = pending.pop() {
             let Some(callee) = self.symbols.callee(call, ir) else { continue };
-            let is_last_use =
-                self.references.get(&callee) == Some(&1) && self.symbols.knows_all_users(callee, ir);
+            let is_last_use = self.has_one_use(callee, ir);
             let is_wanted = match sweep {
+                // It would only move again, with the caller.
+                Sweep::Small if is_last_use && self.has_one_use(caller, ir) => false,
                 Sweep::Small => self.is_small.get(&callee) == Some(&true),
                 Sweep::UsedOnce => is_last_use,
             };
@@ -105,7 +106,7 @@ impl Run<'_> {
                 continue;
             };
             let body = self.take_body(&site, is_last_use, &dialects, ir)?;
-            if sweep == Sweep::UsedOnce {
+            if is_last_use {
                 pending.extend(calls_in(body, repeats, ir));
             }
             splice::replace_call(&site, body, ir)?;
@@ -116,6 +117,11 @@ impl Run<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `function` can go once that use is inlined.
+    fn has_one_use(&self, function: Op, ir: &Ir) -> bool {
+        self.references.get(&function) == Some(&1) && self.symbols.knows_all_users(function, ir)
     }
 
     /// The callee's body or a copy of it, as it is to stand in the call's place. The call no longer counts as a use.

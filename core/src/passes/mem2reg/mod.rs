@@ -8,6 +8,7 @@
 //! A slot whose pointer is stored in another waits until that store is gone.
 
 mod flow;
+mod minima;
 mod plan;
 mod promote;
 mod uses;

@@ -65,7 +65,7 @@ impl Promoter {
                 user.describe(&mut builder(point, user.location(ir), ir), *slot, held)
             })
         };
-        for &(block, _) in &plan.joins {
+        for block in plan.joins.iter().map(|join| join.block) {
             let argument = block.add_argument(ir, slot.ty, allocation.location(ir));
             values.made.insert(Source::Join(block), argument);
             describe(argument, InsertPoint::Start(block), ir)?;
@@ -84,7 +84,7 @@ impl Promoter {
                 describe(stored, point, ir)?;
             }
         }
-        for &(edge, source) in plan.joins.iter().flat_map(|(_, edges)| edges) {
+        for &(edge, source) in plan.joins.iter().flat_map(|join| &join.edges) {
             self.pass_along(edge, values.get(source, ir)?);
         }
         let users = plan.accesses.iter().map(|(access, _)| access).chain(plan.others.iter().rev());

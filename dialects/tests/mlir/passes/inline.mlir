@@ -13,7 +13,7 @@
 // ONCE: func.func @chain
 // ONCE-NEXT: call @twice
 // ONCE-NEXT: call @twice
-// LOC: arith.addi %arg0, %arg0 : i32 loc(callsite(callsite("add" at "first") at "outer"))
+// LOC: arith.addi %arg0, %arg0 : i32 loc(callsite("add" at callsite("first" at "outer")))
 func.func private @twice(%x: i32) -> i32 {
   %r = arith.addi %x, %x : i32 loc("add")
   return %r : i32
