@@ -5,9 +5,12 @@
 mod attributes;
 mod constraints;
 mod enums;
+mod inlining;
 pub mod intrinsics;
 mod ops;
 mod parameters;
+mod patterns;
+mod slots;
 mod stamps;
 mod syntax;
 mod types;
@@ -15,6 +18,7 @@ mod types;
 pub use attributes::*;
 pub use constraints::*;
 pub use enums::*;
+use odessa::inlining::Inliner;
 use odessa::interfaces::{MaterializeConstant, VerifyAttribute};
 use odessa::prelude::*;
 pub use ops::*;
@@ -24,7 +28,7 @@ pub use types::*;
 #[dialect(
     name = "llvm",
     depends = [crate::dlti::Dlti],
-    traits = [MaterializeConstant, VerifyAttribute],
+    traits = [Inliner, MaterializeConstant, VerifyAttribute],
     gives_way,
     allow_unknown_ops,
     allow_unknown_data

@@ -192,7 +192,7 @@ impl CallOp {
 }
 
 /// The debug information that the location of a function carries.
-pub(in crate::llvm) fn subprogram(location: Location, cx: &Context) -> Option<Attribute> {
+fn subprogram(location: Location, cx: &Context) -> Option<Attribute> {
     match *location.kind(cx) {
         LocationKind::Fused { metadata, .. } => metadata.filter(|attr| attr.is::<DiSubprogramAttr>(cx)),
         _ => None,
