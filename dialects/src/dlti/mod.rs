@@ -5,6 +5,7 @@ pub(crate) mod check;
 use std::collections::HashSet;
 
 use odessa::interfaces::VerifyAttribute;
+use odessa::layout::LayoutSpec;
 use odessa::prelude::*;
 use odessa::text::{Parser, Printer};
 use odessa::{AttrConstraint, TypeAttr};
@@ -26,9 +27,14 @@ pub struct DataLayoutEntryAttr {
 }
 
 macro_rules! table {
-    ($(#[$doc:meta])* $table:ident { name: $name:literal, entry: $check_entry:expr $(,)? }) => {
+    ($(#[$doc:meta])* $table:ident { name: $name:literal, $(traits: $traits:tt,)? entry: $check_entry:expr $(,)? }) => {
         $(#[$doc])*
-        #[attr_def(dialect = Dlti, name = $name, parse = Self::parse, print = Self::print, verify = Self::check)]
+        #[attr_def(
+            dialect = Dlti,
+            name = $name,
+            $(traits = $traits,)?
+            parse = Self::parse, print = Self::print, verify = Self::check
+        )]
         pub struct $table {
             /// Its entries, no two of which have the same key.
             pub entries: Vec<Attr<DataLayoutEntryAttr>>,
@@ -52,7 +58,14 @@ macro_rules! table {
 
 table! {
     /// The sizes and alignments of types, as the `dlti.dl_spec` of a module: `#dlti.dl_spec<index = 32 : i64>`.
-    DataLayoutSpecAttr { name: "dl_spec", entry: |_, _| Ok(()) }
+    DataLayoutSpecAttr { name: "dl_spec", traits: [LayoutSpec], entry: |_, _| Ok(()) }
+}
+
+impl LayoutSpec for DataLayoutSpecAttr {
+    fn layout_entries(&self, cx: &Context) -> Vec<(Type, Attribute)> {
+        let entries = self.entries.iter().map(|entry| entry.value(cx));
+        entries.filter_map(|entry| Some((entry.key.as_type(cx)?, entry.value))).collect()
+    }
 }
 
 table! {

@@ -5,8 +5,10 @@
 mod attributes;
 mod constraints;
 mod enums;
+mod export;
 mod inlining;
 pub mod intrinsics;
+mod layout;
 mod ops;
 mod parameters;
 mod patterns;
@@ -18,6 +20,7 @@ mod types;
 pub use attributes::*;
 pub use constraints::*;
 pub use enums::*;
+pub use export::EmitLlvm;
 use odessa::inlining::Inliner;
 use odessa::interfaces::{MaterializeConstant, VerifyAttribute};
 use odessa::prelude::*;

@@ -2,6 +2,7 @@
 //!
 //! Inside one of them, another is written without its `!llvm.`.
 
+use odessa::layout::HasLayout;
 use odessa::prelude::*;
 use odessa::text::{Parser, Printer};
 use odessa::{Text, VectorElement};
@@ -9,7 +10,7 @@ use odessa::{Text, VectorElement};
 use super::Llvm;
 
 /// A pointer to anything: `!llvm.ptr`, or `!llvm.ptr<3>` into another address space.
-#[type_def(dialect = Llvm, name = "ptr", traits = [VectorElement], format = "(`<` $address_space^ `>`)?")]
+#[type_def(dialect = Llvm, name = "ptr", traits = [VectorElement, HasLayout], format = "(`<` $address_space^ `>`)?")]
 pub struct PointerType {
     /// Which memory it points into.
     #[field(default = 0)]
@@ -27,6 +28,7 @@ impl PointerType {
 #[type_def(
     dialect = Llvm,
     name = "array",
+    traits = [HasLayout],
     format = "`<` $num_elements `x` custom<Inner>($element_type) `>`",
     verify = Self::check
 )]
@@ -138,7 +140,12 @@ impl StructBody {
 }
 
 /// Fields of several types: `!llvm.struct<(i32, ptr)>`, or with a name `!llvm.struct<"pair", (i32, ptr)>`.
-#[type_def(dialect = Llvm, name = "struct", parse = Self::parse, print = Self::print, verify = Self::check)]
+#[type_def(
+    dialect = Llvm,
+    name = "struct",
+    traits = [HasLayout],
+    parse = Self::parse, print = Self::print, verify = Self::check
+)]
 pub struct StructType {
     /// What a named struct is known by.
     pub name: Option<Text>,
@@ -286,7 +293,7 @@ pub struct MetadataType;
 pub struct X86AmxType;
 
 /// PowerPC's float of 128 bits, which is a pair of doubles.
-#[type_def(dialect = Llvm, name = "ppc_fp128", traits = [VectorElement])]
+#[type_def(dialect = Llvm, name = "ppc_fp128", traits = [VectorElement, HasLayout])]
 pub struct PpcFp128Type;
 
 fn can_be_member(cx: &Context, ty: Type) -> bool {
