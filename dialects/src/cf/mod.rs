@@ -1,5 +1,6 @@
 //! Branches between blocks.
 
+mod forwarding;
 mod patterns;
 mod switch;
 

@@ -77,3 +77,24 @@ module @graph {
   %a = arith.muli %b, %b : i32
   %b = arith.muli %a, %a : i32
 }
+
+// Blocks that only branch on are passed by, unless they go in a circle.
+// CHECK-LABEL: func.func @forwarding
+// CHECK-NEXT: cf.switch %arg0 : i32, [
+// CHECK-NEXT: default: ^bb1(%arg0, %arg1 : i32, i32),
+// CHECK-NEXT: 1: ^bb1(%arg1, %arg0 : i32, i32),
+// CHECK-NEXT: 2: ^bb2
+// CHECK: ^bb2:
+// CHECK-NEXT: cf.br ^bb2
+func.func @forwarding(%x: i32, %y: i32) {
+  cf.switch %x : i32, [default: ^first(%x : i32), 1: ^swap(%x, %y : i32, i32), 2: ^circle]
+^first(%z: i32):
+  cf.br ^swap(%y, %z : i32, i32)
+^swap(%a: i32, %b: i32):
+  cf.br ^end(%b, %a : i32, i32)
+^end(%c: i32, %d: i32):
+  "my.use"(%c, %d) : (i32, i32) -> ()
+  return
+^circle:
+  cf.br ^circle
+}
