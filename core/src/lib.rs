@@ -26,7 +26,7 @@
 //! |---|---|
 //! | declare | [`macro@dialect`], [`macro@op`], [`macro@type_def`], [`macro@attr_def`], [`macro@enum_def`], [`macro@op_trait`], [`macro@interface`] |
 //! | say what fields hold and ops are | [`constraints`], [`traits`], [`interfaces`] |
-//! | read, build and change IR | [`Context`], [`Ir`], [`Op`], [`Builder`], [`text`] |
+//! | read, build and change IR | [`Context`], [`Ir`], [`Op`], [`Builder`], [`text`], [`bytecode`] |
 //! | transform it | [`rewrite`], [`passes`] |
 //! | write it in another language | [`translations`], [`layout`] |
 //!
@@ -44,6 +44,7 @@ pub mod __private;
 pub mod analysis;
 pub mod branching;
 pub mod builtin;
+pub mod bytecode;
 pub mod constraints;
 pub mod dataflow;
 pub mod inlining;

@@ -23,7 +23,7 @@ pub use op::{
     Signature, UnresolvedOperand,
 };
 pub use options::{Limits, ParseOptions, PrintOptions};
-pub(crate) use parser::{DeferredLocation, Progress, TrailingLocation};
+pub(crate) use parser::{DeferredLocation, FileNames, Fragment, Progress, TrailingLocation};
 pub use parser::{Parser, Position};
 pub use printer::Printer;
 pub use resources::{ExternalResources, ResourceValue};

@@ -1,6 +1,8 @@
 //! What a caller can choose about reading and writing text.
 
 use super::ExternalResources;
+use crate::bail;
+use crate::ir::{Context, Name, Result};
 
 /// How much a text may ask of the parser. On WebAssembly, the defaults for depths are a tenth of those given here.
 /// Past a limit it is refused, with an error that names the field.
@@ -39,7 +41,16 @@ impl Default for Limits {
     }
 }
 
-/// How text is read.
+impl Limits {
+    /// How many bytes a file of that length may stand for.
+    pub(crate) fn max_expansion(&self, length: usize) -> usize {
+        /// How many each byte may stand for, before `alias_expansion` is drawn on.
+        const FREE_EXPANSION_PER_BYTE: usize = 100;
+        self.alias_expansion.saturating_add(length.saturating_mul(FREE_EXPANSION_PER_BYTE))
+    }
+}
+
+/// How text and bytecode are read.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ParseOptions {
@@ -88,6 +99,22 @@ pub struct PrintOptions {
 }
 
 impl ParseOptions {
+    /// The name of an op that `cx` doesn't know, if such an op may be kept.
+    pub(crate) fn unregistered_op_name(&self, cx: &Context, bytes: &[u8]) -> Result<Name> {
+        if bytes.is_empty() || bytes.contains(&0) {
+            bail!("an op's name can't be empty or hold a null character");
+        }
+        let name = Name::new(cx, bytes);
+        let text = name.text(cx);
+        match cx.dialect(text.split('.').next().unwrap_or_default()) {
+            Some(dialect) if !dialect.allows_unknown_ops => Err(cx.unknown_op(text)),
+            None if !self.allow_unregistered => {
+                Err(cx.unknown_op(text).note("`--allow-unregistered-dialect` keeps such ops unchecked"))
+            }
+            _ => Ok(name),
+        }
+    }
+
     /// For text that was printed a moment ago, and so asks for no more than is in memory already.
     pub(crate) fn for_own_text() -> ParseOptions {
         let mut options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };

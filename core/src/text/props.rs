@@ -52,7 +52,24 @@ pub trait Property: ParamSyntax {
 
     /// Which attributes stand for a value, to follow "must be".
     fn describe() -> String;
+
+    #[doc(hidden)]
+    const __SHAPE: Shape = Shape::Attribute;
 }
+
+/// What kind of value a property is to MLIR, whose bytecode stores it as that and not as its attribute.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Attribute,
+    Integer { width: u32, is_signed: bool },
+    Bool,
+    String,
+    Option(&'static Shape),
+    List(&'static Shape),
+}
+
+const UNSIGNED_64: Shape = Shape::Integer { width: 64, is_signed: false };
 
 /// The hook of a property's field.
 pub(crate) struct PropSyntax {
@@ -60,6 +77,7 @@ pub(crate) struct PropSyntax {
     pub parse_optional: fn(&mut Parser<'_>) -> Result<Option<Attribute>>,
     pub print: fn(Attribute, &mut Printer<'_>),
     pub edges: Edges,
+    pub shape: Shape,
 }
 
 impl PropSyntax {
@@ -81,6 +99,7 @@ impl<T: Property> AttrConstraint for Prop<T> {
             T::from_attribute(p.context(), attr).iter().for_each(|value| value.print_enclosed(p))
         },
         edges: T::__ENCLOSED_EDGES,
+        shape: T::__SHAPE,
     });
 
     fn read(cx: &Context, attr: Attribute) -> Option<T> {
@@ -96,11 +115,13 @@ impl<T: Property> AttrConstraint for Prop<T> {
     }
 }
 
-/// Implements `Property` from a description and the two conversions.
+/// Implements `Property` from a description, a shape and the two conversions.
 macro_rules! properties {
-    ($($ty:ty = $description:expr; |$cx:ident| write |$value:ident| $write:expr, read |$attr:ident| $read:expr;)*) => {$(
+    ($($ty:ty = $description:expr, $shape:expr; |$cx:ident| write |$value:ident| $write:expr, read |$attr:ident| $read:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl Property for $ty {
+            const __SHAPE: Shape = $shape;
+
             fn to_attribute(&self, $cx: &Context) -> Result<Attribute> {
                 let $value = self;
                 $write
@@ -121,7 +142,7 @@ macro_rules! properties {
 macro_rules! integers {
     ($($ty:ty),*) => {
         properties! {$(
-            $ty = format!("an i{}", <$ty>::BITS); |cx|
+            $ty = format!("an i{}", <$ty>::BITS), Shape::Integer { width: <$ty>::BITS, is_signed: <$ty>::MIN != 0 }; |cx|
                 write |value| {
                     let ty = Type::integer(cx, <$ty>::BITS);
                     Attribute::new(cx, IntegerAttr { ty, value: Int::new(<$ty>::BITS, *value as i64) })
@@ -141,28 +162,30 @@ fn plain_text(cx: &Context, attr: Attribute) -> Option<&Text> {
 }
 
 properties! {
-    usize = "an i64 that is a size"; |cx|
+    usize = "an i64 that is a size", UNSIGNED_64; |cx|
         write |value| (*value as u64).to_attribute(cx),
         read |attr| integer(cx, attr, 64)?.try_into().ok();
-    bool = "a boolean"; |_cx|
+    bool = "a boolean", Shape::Bool; |_cx|
         write |value| Ok(Attribute::bool(*value)),
         read |attr| attr.as_bool();
-    Text = "a string"; |cx|
+    Text = "a string", Shape::String; |cx|
         write |text| Ok(Attribute::string(cx, text.clone())),
         read |attr| plain_text(cx, attr).cloned();
-    String = "a string in UTF-8"; |cx|
+    String = "a string in UTF-8", Shape::String; |cx|
         write |text| Ok(Attribute::string(cx, text.as_str())),
         read |attr| String::from_utf8(plain_text(cx, attr)?.as_bytes().to_vec()).ok();
-    Type = "a type"; |cx|
+    Type = "a type", Shape::Attribute; |cx|
         write |ty| Ok(Attribute::of_type(cx, *ty)),
         read |attr| attr.as_type(cx);
-    Attribute = "any attribute"; |_cx|
+    Attribute = "any attribute", Shape::Attribute; |_cx|
         write |attr| Ok(*attr),
         read |attr| Some(attr);
 }
 
 #[diagnostic::do_not_recommend]
 impl<E: EnumKind> Property for E {
+    const __SHAPE: Shape = UNSIGNED_64;
+
     fn to_attribute(&self, cx: &Context) -> Result<Attribute> {
         self.to_u64().to_attribute(cx)
     }
@@ -179,6 +202,8 @@ impl<E: EnumKind> Property for E {
 /// An array of none or one, as in MLIR.
 #[diagnostic::do_not_recommend]
 impl<T: Property> Property for Option<T> {
+    const __SHAPE: Shape = Shape::Option(&T::__SHAPE);
+
     fn to_attribute(&self, cx: &Context) -> Result<Attribute> {
         let item = self.as_ref().map(|value| value.to_attribute(cx)).transpose()?;
         Ok(Attribute::array(cx, item))
@@ -199,6 +224,8 @@ impl<T: Property> Property for Option<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: Property> Property for Vec<T> {
+    const __SHAPE: Shape = Shape::List(&T::__SHAPE);
+
     fn to_attribute(&self, cx: &Context) -> Result<Attribute> {
         let items = self.iter().map(|item| item.to_attribute(cx)).collect::<Result<Vec<_>>>()?;
         Ok(Attribute::array(cx, items))

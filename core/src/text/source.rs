@@ -7,16 +7,19 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use crate::bytecode::MAGIC;
 use crate::ir::{Context, FileRange, Location, LocationKind, Name, Result};
 use crate::{error, message};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
-/// A text to parse, and the file name that its locations get.
+/// A text to parse, and the file name that its locations get. It may also be a file of [bytecode](crate::bytecode).
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
     text: String,
+    /// There in place of the text.
+    bytecode: Option<Vec<u8>>,
     first_line: u32,
     /// Where each line starts, once a front end has asked for a location.
     line_starts: OnceLock<Vec<usize>>,
@@ -29,18 +32,19 @@ impl Source {
         if text.starts_with(BYTE_ORDER_MARK) {
             text.drain(..BYTE_ORDER_MARK.len());
         }
-        Source { name: name.into(), text, first_line: 1, line_starts: OnceLock::new() }
+        Source { name: name.into(), text, bytecode: None, first_line: 1, line_starts: OnceLock::new() }
     }
 
-    /// Like [`Source::new`]. If the bytes are not UTF-8, the error says what they seem to be.
+    /// Like [`Source::new`], or bytecode if the bytes start with its magic number. If they are neither that nor UTF-8,
+    /// the error says what they seem to be.
     pub fn from_bytes(cx: &Context, name: impl Into<String>, bytes: Vec<u8>) -> Result<Source> {
         let name = name.into();
+        if bytes.starts_with(MAGIC) {
+            return Ok(Source { bytecode: Some(bytes), ..Source::new(name, "") });
+        }
         let place =
             |line: usize, column: usize| Location::file(cx, Name::new(cx, &name), line as u32, column as u32);
         let other_format = match bytes.as_slice() {
-            [b'M', b'L', 0xEF, b'R', ..] => {
-                Some("this is MLIR bytecode, and only text can be read; `mlir-opt FILE` turns it into text")
-            }
             [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Some(
                 "this text is in UTF-32; save it as UTF-8, or convert it with `iconv -f UTF-32 -t UTF-8`",
             ),
@@ -81,14 +85,19 @@ impl Source {
         &self.name
     }
 
-    /// The text.
+    /// The text. Bytecode has none.
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// The bytes, if it is bytecode.
+    pub fn bytecode(&self) -> Option<&[u8]> {
+        self.bytecode.as_deref()
+    }
+
     #[cfg(feature = "opt")]
     pub(crate) fn into_bytes(self) -> Vec<u8> {
-        self.text.into_bytes()
+        self.bytecode.unwrap_or(self.text.into_bytes())
     }
 
     /// The location of a range of bytes in the text, for a front end that reads a language of its own. An empty range
@@ -114,14 +123,12 @@ impl Source {
         self.first_line
     }
 
-    /// The parts between the lines that start with `marker`. Each keeps the line numbers of the file.
+    /// The parts between the lines that start with `marker`. Each keeps the line numbers of the file. Bytecode is one part.
     pub fn split(&self, marker: &str) -> Vec<Source> {
-        let part = |first_line| Source {
-            name: self.name.clone(),
-            text: String::new(),
-            first_line,
-            line_starts: OnceLock::new(),
-        };
+        if self.bytecode.is_some() {
+            return vec![self.clone()];
+        }
+        let part = |first_line| Source { first_line, ..Source::new(&self.name, "") };
         let mut parts = Vec::new();
         let mut current = part(self.first_line);
         for (line, number) in self.text.split_inclusive('\n').zip(self.first_line..) {

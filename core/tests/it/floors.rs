@@ -20,7 +20,7 @@ const FLOORS: &[&[&str]] = &[
         "traits",
         "verifier",
     ],
-    &["text"],
+    &["bytecode", "text"],
     &["passes", "rewrite"],
     &["tools", "translations"],
     // These only gather names from the others, for users and for the macros' expansions.

@@ -81,6 +81,11 @@ impl ScalarLayout {
         self.scalar_size() * self.parts
     }
 
+    /// Whether the elements are single bits, which MLIR's raw data has eight to a byte.
+    pub fn is_packed(self) -> bool {
+        (self.width, self.parts) == (1, 1)
+    }
+
     /// The scalar at `index`, which `data` holds.
     #[inline]
     pub fn read(self, data: &[u8], index: usize) -> Scalar {
@@ -225,6 +230,26 @@ impl DenseElementsAttr {
     fn read(&self, layout: ScalarLayout, index: u64) -> Scalar {
         let splat = self.data.len() == layout.element_size();
         layout.read(&self.data, if splat { index % layout.parts as u64 } else { index } as usize)
+    }
+
+    /// Elements of one bit as MLIR packs them: the first one lowest, and a splat as a byte full of it.
+    pub(crate) fn packed_bits(&self) -> Vec<u8> {
+        if let [splat] = self.data[..] {
+            return vec![if splat & 1 == 1 { 0xFF } else { 0 }];
+        }
+        let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit & 1);
+        self.data.chunks(8).map(pack).collect()
+    }
+
+    /// The data of `total` elements of one bit, from the bytes that they are packed into.
+    pub(crate) fn unpack_bits(bytes: &[u8], total: u64) -> Result<Vec<u8>> {
+        match *bytes {
+            [all @ (0 | 0xFF)] => Ok(vec![all & 1]),
+            _ if bytes.len() as u64 == total.div_ceil(8) => {
+                Ok((0..total as usize).map(|bit| bytes[bit / 8] >> (bit % 8) & 1).collect())
+            }
+            _ => bail!("{total} bits take {} bytes, found {}", total.div_ceil(8), bytes.len()),
+        }
     }
 
     /// How an element is stored, and how many there are.

@@ -159,6 +159,13 @@ impl Diagnostic {
         self
     }
 
+    /// Takes the places from it and its notes.
+    pub(crate) fn without_places(mut self) -> Diagnostic {
+        self.0.location = None;
+        self.0.notes.iter_mut().for_each(|note| note.0.location = None);
+        self
+    }
+
     /// Makes it a statement about the op `name` at `location`, unless it has a place already.
     #[cold]
     pub(crate) fn about_op(self, name: &str, location: Location) -> Diagnostic {

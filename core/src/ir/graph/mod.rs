@@ -47,5 +47,5 @@ pub use placement::InsertPoint;
 pub use region::Region;
 pub use storage::Ir;
 pub(crate) use storage::{NewOp, OpName};
-pub(crate) use transaction::Transaction;
+pub(crate) use transaction::{Checkpoint, Transaction};
 pub use value::{Definition, Use, Value};

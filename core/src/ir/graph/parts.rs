@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Block, Ir, Op, Region, Value};
+use super::{Block, Inherent, Ir, Op, Region, Value};
 use crate::ir::registry::OpInfo;
 use crate::ir::{Arity, Attribute, Context, OpDef};
 
@@ -158,6 +158,17 @@ impl OpInfo {
     pub(crate) fn result_range(&self, field: usize, total: usize, segments: &[u32]) -> Range<usize> {
         let sizes = &segments[self.operand_layout.stored(self.def.operands)..];
         self.result_layout.range(self.def.results, field, total, sizes)
+    }
+
+    /// The lengths among an op's `segments` that `kind` stands for. A field has none.
+    pub(crate) fn lengths<'s>(&self, kind: Inherent, segments: &'s [u32]) -> &'s [u32] {
+        let operands = self.operand_layout.stored(self.def.operands);
+        match kind {
+            Inherent::Field(_) => &[],
+            Inherent::OperandSegments => &segments[..operands],
+            Inherent::ResultSegments => &segments[operands..][..self.def.results.len()],
+            Inherent::ListLengths(field) => &segments[self.list_lengths(field, segments)],
+        }
     }
 
     /// Where in `segments` the lengths of the lists of an operand field lie. Their number precedes them.

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Attribute, Nested, Type};
-use crate::ir::{Context, Result};
+use crate::ir::{Context, DataDef, Result};
 use crate::{bail, ensure, error};
 
 impl Nested {
@@ -36,6 +36,13 @@ impl Nested {
         match self {
             Nested::Type(ty) => ty.is_builtin(cx),
             Nested::Attribute(attr) => attr.is_builtin(cx),
+        }
+    }
+
+    pub(crate) fn def(self, cx: &Context) -> &'static DataDef {
+        match self {
+            Nested::Type(ty) => ty.def(cx),
+            Nested::Attribute(attr) => attr.def(cx),
         }
     }
 
@@ -79,7 +86,7 @@ impl Nested {
         Ok(done[&self])
     }
 
-    fn has_body(self, cx: &Context) -> bool {
+    pub(crate) fn has_body(self, cx: &Context) -> bool {
         match self {
             Nested::Type(ty) => ty.has_body(cx),
             Nested::Attribute(attr) => attr.has_body(cx),

@@ -13,8 +13,6 @@ use crate::text::lexer::TokenKind;
 
 /// Longer spellings seldom recur, and are not worth looking up.
 const MAX_CACHED_BYTES: usize = 200;
-/// How many bytes each byte of the text may stand for, before `Limits::alias_expansion` is drawn on.
-const FREE_EXPANSION_PER_BYTE: usize = 100;
 
 /// What a text stands for, and what spelling it out would count against the limits.
 #[derive(Clone, Copy)]
@@ -183,8 +181,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn max_expansion(&self) -> usize {
-        let free = self.source.text().len().saturating_mul(FREE_EXPANSION_PER_BYTE);
-        self.options.limits.alias_expansion.saturating_add(free)
+        self.options.limits.max_expansion(self.source.text().len())
     }
 
     /// Counts bytes that the text stands for but doesn't hold.

@@ -12,7 +12,7 @@ use crate::ir::{
     FloatFormat, Result, Scalar, ScalarLayout, SparseElementsAttr, Type,
 };
 use crate::text::lexer::{self, Token, TokenKind};
-use crate::{bail, ensure, message};
+use crate::{ensure, message};
 
 type Shape = SmallVec<[Dim; 4]>;
 
@@ -279,16 +279,6 @@ impl Parser<'_> {
                 self.error_at(Position(token.start), "expected '0x' and pairs of hex digits in this string")
             );
         };
-        if (layout.width, layout.parts) != (1, 1) {
-            return Ok(bytes);
-        }
-        // MLIR packs bits eight to a byte.
-        match bytes[..] {
-            [all @ (0 | 0xFF)] => Ok(vec![all & 1]),
-            _ if bytes.len() as u64 == total.div_ceil(8) => {
-                Ok((0..total as usize).map(|bit| bytes[bit / 8] >> (bit % 8) & 1).collect())
-            }
-            _ => bail!("{total} bits take {} bytes, found {}", total.div_ceil(8), bytes.len()),
-        }
+        if layout.is_packed() { DenseElementsAttr::unpack_bits(&bytes, total) } else { Ok(bytes) }
     }
 }

@@ -10,6 +10,7 @@ mod attributes;
 mod dialect;
 mod elements;
 mod fork;
+mod fragment;
 mod literals;
 mod location;
 mod metadata;
@@ -21,6 +22,7 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 
 pub(crate) use fork::Progress;
+pub(crate) use fragment::{FileNames, Fragment};
 pub(crate) use location::{DeferredLocation, TrailingLocation};
 
 use super::lexer::{self, Token, TokenKind};

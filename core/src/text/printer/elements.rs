@@ -93,10 +93,8 @@ impl Printer<'_> {
             let is_splat = dense.is_splat(cx);
             if is_splat || count <= self.options.max_decimal_elements.unwrap_or(MAX_DECIMAL_ELEMENTS) {
                 self.decimal_literal(dense, layout, is_splat);
-            } else if (layout.width, layout.parts) == (1, 1) {
-                // MLIR packs bits eight to a byte, the first one lowest.
-                let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit & 1);
-                self.hex_string(&[&dense.data.chunks(8).map(pack).collect::<Vec<u8>>()]);
+            } else if layout.is_packed() {
+                self.hex_string(&[&dense.packed_bits()]);
             } else {
                 self.hex_string(&[&dense.data]);
             }

@@ -7,6 +7,7 @@ mod aliases;
 mod attributes;
 mod dialect;
 mod elements;
+mod fragment;
 mod location;
 mod metadata;
 mod types;

@@ -46,6 +46,8 @@ pub(super) struct Options {
     pub dialect_irdl: Option<String>,
     pub prepare_for_irdl: Vec<String>,
     pub view_op_graph: bool,
+    pub emit_bytecode: bool,
+    pub names_bytecode_version: bool,
     pub translation: TranslationFlags,
     pub help: bool,
     pub version: bool,
@@ -157,7 +159,18 @@ impl Options {
         if is_translated && self.view_op_graph {
             return Err("'--view-op-graph' can't go with a translation: there is one output".into());
         }
-        // Only the printer can take invalid IR.
+        if self.emit_bytecode && (is_translated || self.view_op_graph) {
+            return Err(
+                "'--emit-bytecode' can't go with a graph or a translation: there is one output".into()
+            );
+        }
+        if self.emit_bytecode && self.input_split_marker.is_some() {
+            return Err("'--emit-bytecode' can't go with '--split-input-file': bytecode has no parts".into());
+        }
+        if self.names_bytecode_version && !self.emit_bytecode {
+            return Err("'--emit-bytecode-version' needs '--emit-bytecode'".into());
+        }
+        // Only text and bytecode can hold invalid IR.
         if self.has_passes() || is_translated || self.view_op_graph || !self.prepare_for_irdl.is_empty() {
             self.parse.skip_verification = false;
         }

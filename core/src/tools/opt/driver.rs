@@ -11,6 +11,7 @@ use super::output::Output;
 use super::statistics::Statistics;
 use super::timing::Timing;
 use super::{expectations, help, round_trip};
+use crate::bytecode::WriteOptions;
 use crate::error;
 use crate::ir::{Context, Diagnostic, DialectDef, InsertPoint, Ir, Op, Result};
 use crate::passes::{PassEvent, Pipeline};
@@ -184,6 +185,9 @@ impl<'a> Driver<'a> {
         // Nothing more can be reported, so printing may have the text's memory.
         output.reuse(source.into_bytes());
         match outcome {
+            Ok((Product::Ir(root), Parsed { external_resources, .. })) if self.options.emit_bytecode => {
+                self.emit_bytecode(root, &ir, &WriteOptions { external_resources }, output)
+            }
             Ok((Product::Ir(root), Parsed { external_resources, .. })) => {
                 let assume_verified = !self.options.parse.skip_verification;
                 let options =
@@ -272,6 +276,22 @@ impl<'a> Driver<'a> {
         if let Err(mismatch) = expectations::verify(cx, source, diagnostics, mode, &mut self.revision) {
             self.fail(&mismatch.render(cx, Some(source)));
         }
+    }
+
+    fn emit_bytecode(
+        &mut self,
+        root: Op,
+        ir: &Ir,
+        options: &WriteOptions,
+        output: &mut Output<'_>,
+    ) -> io::Result<()> {
+        let start = Instant::now();
+        match root.encode(ir, options) {
+            Ok(file) => file.write_to(output.writer())?,
+            Err(error) => self.fail(&error.render(ir, None)),
+        }
+        self.timing.add("writing bytecode", start.elapsed());
+        Ok(())
     }
 
     fn print(

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::args::Options;
 use super::expectations::Verification;
+use crate::bytecode;
 use crate::ir::Severity;
 use crate::text::Limits;
 
@@ -140,6 +141,16 @@ pub(super) const FLAGS: &[Flag] = &[
 pub(super) const YIELDING_FLAGS: &[Flag] = &[
     Flag { name: "p", help: "Short for --pass-pipeline", action: Action::Value("TEXT", set_pipeline) },
     Flag {
+        name: "emit-bytecode",
+        help: "Write MLIR's bytecode in place of text",
+        action: Action::Switch(|options| &mut options.emit_bytecode),
+    },
+    Flag {
+        name: "emit-bytecode-version",
+        help: "The version of the bytecode, which must be 6",
+        action: Action::Value("N", set_bytecode_version),
+    },
+    Flag {
         name: "mlir-pass-statistics",
         help: "Print to standard error what each pass has counted",
         action: Action::Switch(|options| &mut options.pass_statistics),
@@ -164,7 +175,7 @@ pub(super) const YIELDING_FLAGS: &[Flag] = &[
     },
     Flag {
         name: "verify-roundtrip",
-        help: "Fail unless the input's generic and custom forms read back the same",
+        help: "Fail unless the input's generic form, custom form and bytecode read back the same",
         action: Action::Switch(|options| &mut options.verify_round_trip),
     },
     Flag {
@@ -304,6 +315,14 @@ pub(super) fn parse_bool(value: Option<&str>) -> Result<bool, String> {
 
 fn parse_number(value: &OsStr) -> Result<u64, String> {
     value.to_string_lossy().parse().map_err(|_| format!("expected a number, found '{}'", value.display()))
+}
+
+fn set_bytecode_version(options: &mut Options, version: OsString) -> Result<(), String> {
+    options.names_bytecode_version = true;
+    match parse_number(&version)? {
+        bytecode::VERSION => Ok(()),
+        other => Err(format!("only version {} can be written, not {other}", bytecode::VERSION)),
+    }
 }
 
 fn set_pipeline(options: &mut Options, text: OsString) -> Result<(), String> {

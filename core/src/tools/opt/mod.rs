@@ -1,4 +1,4 @@
-//! The opt tool: reads MLIR text, verifies it, runs passes and prints it.
+//! The opt tool: reads MLIR text or bytecode, verifies it, runs passes and writes it.
 //!
 //! `args` turns the command line into options, by the table in `flags`, and `driver` carries them out.
 

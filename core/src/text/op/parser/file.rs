@@ -2,7 +2,7 @@
 
 use super::OpParser;
 use crate::builtin::ModuleOp;
-use crate::ir::{Diagnostic, InsertPoint, Ir, Location, Name, Result, Severity};
+use crate::ir::{Checkpoint, Diagnostic, InsertPoint, Ir, Location, Name, Result, Severity};
 use crate::text::lexer::TokenKind;
 use crate::text::{ExternalResources, ParseOptions, Parser, Source, TrailingLocation};
 
@@ -40,11 +40,14 @@ impl Ir {
         Ok(self.parse_source(&Source::new("<string>", text), &ParseOptions::default())?.module)
     }
 
-    /// Reads and verifies `source`.
+    /// Reads and verifies `source`, which is text or [bytecode](crate::bytecode).
     ///
     /// # Errors
     /// If the text is malformed or the IR invalid, with any warnings before it. No new op is left then.
     pub fn parse_source(&mut self, source: &Source, options: &ParseOptions) -> Result<Parsed> {
+        if let Some(bytes) = source.bytecode() {
+            return self.read_bytecode(source.name(), bytes, options);
+        }
         let cx = self.context().clone();
         let checkpoint = self.checkpoint();
         let mut reading = self.read(Parser::new(&cx, source, options), source);
@@ -60,23 +63,37 @@ impl Ir {
                     .push(Diagnostic::new(Severity::Warning, BODY_ALIASES_LOST).at(module.location(self)));
             }
         }
-        let Reading { module, implicit, mut warnings, external_resources, .. } = reading;
-        let verified = module.and_then(|module| {
-            if !options.skip_verification {
-                warnings.extend(module.verify(self)?);
-            }
-            Ok(module)
-        });
-        match verified {
+        let Reading { module, implicit, warnings, external_resources, .. } = reading;
+        let read = match module {
             Ok(module) => {
-                let warnings = warnings.into_iter().map(|warning| warning.in_context(&cx)).collect();
                 Ok(Parsed { module, warnings, external_resources, is_module_implicit: *module == *implicit })
             }
-            Err(error) => {
-                self.roll_back(checkpoint);
-                Err(error.after(warnings).in_context(&cx))
+            Err(error) => Err(error.after(warnings)),
+        };
+        self.finish_reading(read, checkpoint, options)
+    }
+
+    /// Verifies what a file held. After any error, it erases all that was made since `checkpoint`.
+    pub(crate) fn finish_reading(
+        &mut self,
+        read: Result<Parsed>,
+        checkpoint: Checkpoint,
+        options: &ParseOptions,
+    ) -> Result<Parsed> {
+        let verified = read.and_then(|mut parsed| {
+            if !options.skip_verification {
+                match parsed.module.verify(self) {
+                    Ok(warnings) => parsed.warnings.extend(warnings),
+                    Err(error) => return Err(error.after(parsed.warnings)),
+                }
             }
-        }
+            parsed.warnings = parsed.warnings.into_iter().map(|warning| warning.in_context(self)).collect();
+            Ok(parsed)
+        });
+        verified.map_err(|error| {
+            self.roll_back(checkpoint);
+            error.in_context(self)
+        })
     }
 
     fn read(&mut self, parser: Parser<'_>, source: &Source) -> Reading {
@@ -109,11 +126,17 @@ impl OpParser<'_> {
             self.locate_at(target, Some(TrailingLocation::Known(location)));
         }
         self.close_block_scope()?;
+        implicit.or_only_module_within(self.ir)
+    }
+}
 
-        let only = body.first_op(self.ir).filter(|op| op.next(self.ir).is_none());
-        let Some(written) = only.and_then(|op| op.cast::<ModuleOp>(self.ir)) else { return Ok(implicit) };
-        written.move_to(self.ir, InsertPoint::Detached);
-        implicit.erase(self.ir)?;
+impl ModuleOp {
+    /// This module, which was made to hold a file's ops. If they are one module, then that, and this one is erased.
+    pub(crate) fn or_only_module_within(self, ir: &mut Ir) -> Result<ModuleOp> {
+        let only = self.body_block(ir).first_op(ir).filter(|op| op.next(ir).is_none());
+        let Some(written) = only.and_then(|op| op.cast::<ModuleOp>(ir)) else { return Ok(self) };
+        written.move_to(ir, InsertPoint::Detached);
+        self.erase(ir)?;
         Ok(written)
     }
 }

@@ -13,7 +13,7 @@ use crate::text::op::format::Format;
 use crate::text::op::hooks::CustomSyntax;
 use crate::text::op::properties::properties;
 use crate::text::{Position, TrailingLocation};
-use crate::{bail, error, message};
+use crate::{error, message};
 
 /// Something that has a location.
 #[derive(Clone, Copy)]
@@ -229,28 +229,14 @@ impl<'a> OpParser<'a> {
         let name = match registered {
             Some(def) => OpName::Registered(def.info()),
             None => OpName::Unregistered(
-                self.unregistered_name(&bytes).map_err(|error| error.at(self.current.location))?,
+                self.options
+                    .unregistered_op_name(cx, &bytes)
+                    .map_err(|error| error.at(self.current.location))?,
             ),
         };
         self.generic_names.insert(spelling, name);
         self.advance();
         Ok(name)
-    }
-
-    fn unregistered_name(&self, bytes: &[u8]) -> Result<Name> {
-        let cx = self.context();
-        if bytes.is_empty() || bytes.contains(&0) {
-            bail!("an op's name can't be empty or hold a null character");
-        }
-        let name = Name::new(cx, bytes);
-        let text = name.text(cx);
-        match cx.dialect(text.split('.').next().unwrap_or_default()) {
-            Some(dialect) if !dialect.allows_unknown_ops => Err(cx.unknown_op(text)),
-            None if !self.options.allow_unregistered => {
-                Err(cx.unknown_op(text).note("`--allow-unregistered-dialect` keeps such ops unchecked"))
-            }
-            _ => Ok(name),
-        }
     }
 
     /// Reads `<…>`.

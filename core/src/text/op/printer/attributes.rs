@@ -66,25 +66,17 @@ impl OpPrinter<'_> {
 
     fn property(&mut self, (name, kind): Property) {
         let Some(info) = self.op.info(self.ir) else { return };
-        let def = info.def;
-        let segments = self.op.segments(self.ir);
         self.keyword_or_string(name);
-        let lengths = match kind {
-            Inherent::Field(field) => {
-                if let Some(value) =
-                    self.op.inherent_slots(self.ir)[field].filter(|&value| value != Attribute::UNIT)
-                {
-                    self.write(" = ");
-                    self.attribute(value);
-                }
-                return;
+        if let Inherent::Field(field) = kind {
+            if let Some(value) =
+                self.op.inherent_slots(self.ir)[field].filter(|&value| value != Attribute::UNIT)
+            {
+                self.write(" = ");
+                self.attribute(value);
             }
-            Inherent::OperandSegments => &segments[..def.operands.len()],
-            Inherent::ResultSegments => {
-                &segments[info.operand_layout.stored(def.operands)..][..def.results.len()]
-            }
-            Inherent::ListLengths(field) => &segments[info.list_lengths(field, segments)],
-        };
+            return;
+        }
+        let lengths = info.lengths(kind, self.op.segments(self.ir));
         self.write(if lengths.is_empty() { " = array<i32" } else { " = array<i32: " });
         self.list(lengths, |p, &length| p.unsigned(length.into()));
         self.write(">");
