@@ -11,11 +11,40 @@ use crate::passes::{OptionDef, apply_options};
 /// this for it.
 #[diagnostic::on_unimplemented(
     message = "the translation `{Self}` has nothing to write",
-    label = "add `impl Translation for {Self} {{ fn translate(&self, root: Op, ir: &Ir) -> Result<Vec<u8>> {{ .. }} }}`"
+    label = "add `impl Translation for {Self} {{ fn translate(&self, root: Op, ir: &Ir) -> Result<Translated> {{ .. }} }}`"
 )]
 pub trait Translation: Any {
     /// The output for `root`, which is valid.
-    fn translate(&self, root: Op, ir: &Ir) -> Result<Vec<u8>>;
+    fn translate(&self, root: Op, ir: &Ir) -> Result<Translated>;
+}
+
+/// What a translation comes to. Text and bytes convert to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Translated {
+    /// The output.
+    pub bytes: Vec<u8>,
+    /// What the tool exits with, for a translation that runs the IR.
+    pub exit_status: u8,
+}
+
+impl Translated {
+    /// No output, and this status.
+    pub fn exit(exit_status: u8) -> Translated {
+        Translated { bytes: Vec::new(), exit_status }
+    }
+}
+
+impl From<Vec<u8>> for Translated {
+    fn from(bytes: Vec<u8>) -> Translated {
+        Translated { bytes, exit_status: 0 }
+    }
+}
+
+impl From<String> for Translated {
+    fn from(text: String) -> Translated {
+        text.into_bytes().into()
+    }
 }
 
 /// The definition of a translation.

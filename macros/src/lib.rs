@@ -301,14 +301,14 @@ pub fn pass(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 /// # use odessa::prelude::*;
 /// use odessa::translation;
-/// use odessa::translations::Translation;
+/// use odessa::translations::{Translated, Translation};
 ///
 /// /// Writes how many ops there are.
 /// #[translation(name = "emit-count")]
 /// pub struct EmitCount;
 ///
 /// impl Translation for EmitCount {
-///     fn translate(&self, root: Op, ir: &Ir) -> Result<Vec<u8>> {
+///     fn translate(&self, root: Op, ir: &Ir) -> Result<Translated> {
 ///         Ok(format!("{}\n", root.walk(ir).count()).into())
 ///     }
 /// }

@@ -39,6 +39,15 @@ impl DataLayout {
         target
     }
 
+    /// The same target, which says `value` of the type `ty`, as an entry of a [`LayoutSpec`] would.
+    #[must_use]
+    pub fn with_entry(mut self, ty: Type, value: Attribute) -> DataLayout {
+        self.entries.retain(|&(key, _)| key != ty);
+        self.entries.push((ty, value));
+        self.known.clear();
+        self
+    }
+
     /// What the target says of exactly this type.
     pub fn entry(&self, ty: Type) -> Option<Attribute> {
         self.entries.iter().find(|(key, _)| *key == ty).map(|&(_, value)| value)

@@ -51,6 +51,13 @@ impl<'a> TypeConverter<'a> {
         self
     }
 
+    /// Converts every type by `rule`, which sees to the types within it. No later rule counts.
+    #[must_use]
+    pub fn convert_all(mut self, rule: impl Fn(&Context, Type) -> Result<Type> + 'a) -> Self {
+        self.rules.push(Box::new(move |cx, ty| Some(rule(cx, ty).map(Converted::Final))));
+        self
+    }
+
     /// Converts the one type `from` to `to`.
     #[must_use]
     pub fn convert_type(mut self, from: Type, to: Type) -> Self {

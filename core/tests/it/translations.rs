@@ -3,7 +3,7 @@
 use odessa::prelude::*;
 use odessa::tools::Exit;
 use odessa::translation;
-use odessa::translations::Translation;
+use odessa::translations::{Translated, Translation};
 
 use crate::tool::opt;
 
@@ -17,7 +17,7 @@ struct EmitNames {
 }
 
 impl Translation for EmitNames {
-    fn translate(&self, root: Op, ir: &Ir) -> Result<Vec<u8>> {
+    fn translate(&self, root: Op, ir: &Ir) -> Result<Translated> {
         if let Some(op) = root.walk(ir).find(|op| op.name(ir) == "t.secret") {
             return Err(op.error(ir, "has no name to tell"));
         }
@@ -30,8 +30,8 @@ impl Translation for EmitNames {
 struct Displaced;
 
 impl Translation for Displaced {
-    fn translate(&self, _: Op, _: &Ir) -> Result<Vec<u8>> {
-        Ok(Vec::new())
+    fn translate(&self, _: Op, _: &Ir) -> Result<Translated> {
+        Ok(Translated::default())
     }
 }
 

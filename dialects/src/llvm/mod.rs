@@ -10,6 +10,8 @@ mod export;
 mod inlining;
 pub mod intrinsics;
 mod layout;
+#[cfg(feature = "lower")]
+pub mod lower;
 mod ops;
 mod parameters;
 mod patterns;

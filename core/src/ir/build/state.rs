@@ -280,6 +280,11 @@ impl<'a> OpState<'a> {
         self.operands.sizes.extend(lengths.map(|length| length as u32));
     }
 
+    /// Adds a discardable attribute, whatever its name. It must come after the others in the order of names.
+    pub(crate) fn push_discardable(&mut self, attr: NamedAttr) {
+        self.discardable.push(attr);
+    }
+
     /// Adds to the flat list of result types.
     #[inline]
     pub(crate) fn append_results(&mut self, types: &[Type]) {

@@ -225,6 +225,11 @@ impl AttrConstraintDef {
         }
     }
 
+    /// Whether MLIR holds it as a plain value. It then has no name among the attributes, and is set only in `<{…}>`.
+    pub(crate) fn is_plain_property(&self) -> bool {
+        self.convert.is_some()
+    }
+
     /// The attribute that `written` stands for, where it is read from a dictionary.
     #[inline]
     pub(crate) fn converted(&self, cx: &Context, written: Attribute) -> Attribute {

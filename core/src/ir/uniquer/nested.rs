@@ -31,7 +31,6 @@ impl Nested {
         })
     }
 
-    #[cfg(feature = "opt")]
     pub(crate) fn is_builtin(self, cx: &Context) -> bool {
         match self {
             Nested::Type(ty) => ty.is_builtin(cx),
@@ -51,6 +50,12 @@ impl Nested {
             Nested::Type(ty) => ty.alias(cx),
             Nested::Attribute(attr) => attr.alias(cx),
         }
+    }
+
+    /// Whether it is a dialect's attribute that prints as an alias, such as a node of debug information. Those form
+    /// graphs that are small as they are written, and vast when spelled out.
+    pub(crate) fn is_shared_node(self, cx: &Context) -> bool {
+        matches!(self, Nested::Attribute(attr) if !attr.is_builtin(cx) && attr.alias(cx).is_some())
     }
 
     /// Whether it, or anything inside it, asks for an alias.

@@ -1,12 +1,13 @@
 //! Text whose meaning is known: aliases, and spellings that were parsed before.
 //!
 //! Both are in one table, by their text. A use of either is charged the depth and the size that spelling it out would
-//! have, so the limits hold however a file nests its aliases, and whether or not the cache had a hit.
+//! have, so the limits hold however a file nests its aliases, and whether or not the cache had a hit. The one
+//! exception is an attribute that is printed as an alias again; the printer bounds those where it must spell them out.
 
 use rustc_hash::FxHashMap;
 
 use super::{Parser, Position};
-use crate::ir::{Attribute, Diagnostic, Result, Type};
+use crate::ir::{Attribute, Diagnostic, Nested, Result, Type};
 use crate::message;
 use crate::support::suggest::closest;
 use crate::text::lexer::TokenKind;
@@ -23,7 +24,7 @@ pub(super) struct Known<H> {
 }
 
 /// A type or an attribute.
-pub(super) trait Handle: Copy + Send + 'static {
+pub(super) trait Handle: Copy + Send + Into<Nested> + 'static {
     const WHAT: &'static str;
 
     fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Known<Self>>;
@@ -76,6 +77,9 @@ impl<'a> Parser<'a> {
         let start = self.token.start;
         let mut alias = self.measure(&parse)?;
         alias.expansion += self.previous_end - start;
+        if alias.value.into().is_shared_node(self.cx) {
+            alias.expansion = 0;
+        }
         H::known(self).insert(name, alias);
         self.later_aliases.open.pop();
         Ok(())

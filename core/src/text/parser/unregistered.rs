@@ -55,11 +55,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What the alias `name` stands for, spelled out, or `None` if the file has no such alias.
-    fn expand_alias<H: Handle + Into<Nested>>(
-        &mut self,
-        name: &'a str,
-        position: Position,
-    ) -> Result<Option<String>> {
+    fn expand_alias<H: Handle>(&mut self, name: &'a str, position: Position) -> Result<Option<String>> {
         if !H::known(self).contains_key(name) && self.define_early(name).is_err() {
             // If the definition is faulty, that is reported when the parser comes to it.
             let problem =
@@ -76,7 +72,14 @@ impl<'a> Parser<'a> {
             Nested::Attribute(attr) => printer.attribute(attr),
         }
         let depends_on_file = printer.ordered_uses > 0;
+        // Shared nodes have not been counted yet.
+        let uncounted = match (printer.is_cut_short, printer.has_shared_nodes) {
+            (true, _) => usize::MAX,
+            (false, true) => printer.out.len(),
+            (false, false) => 0,
+        };
         let text = printer.into_text();
+        self.expand(uncounted)?;
         if depends_on_file {
             self.require_main()?;
         }

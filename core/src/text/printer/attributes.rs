@@ -1,9 +1,10 @@
 //! The builtin attributes. The `: type` after one is written in one place, by the rule of [`Elide`].
 
-use super::Printer;
+use super::{MAX_SPELLED_OUT_BYTES, Printer};
 use crate::ir::{
     AffineMapAttr, Attribute, DenseResourceAttr, DictionaryAttr, DistinctAttr, FloatAttr, IntegerAttr,
-    IntegerSetAttr, Location, NamedAttr, OpaqueAttr, Signedness, StridedLayoutAttr, SymbolRefAttr, Type,
+    IntegerSetAttr, Location, NamedAttr, Nested, OpaqueAttr, Signedness, StridedLayoutAttr, SymbolRefAttr,
+    Type,
 };
 
 /// When the `: type` after an attribute is left out.
@@ -61,6 +62,8 @@ impl Printer<'_> {
             self.string(text);
         } else if let Some(FloatAttr { ty, value }) = attr.get(cx) {
             is_default = value.write_literal(&mut self.out) && *ty == Type::F64;
+        } else if self.leaves_out(attr) {
+            return self.write("<<too large to spell out>>");
         } else {
             self.cached(attr.into(), |p| p.compound_attribute(attr));
         }
@@ -70,6 +73,18 @@ impl Printer<'_> {
             self.write(" : ");
             self.ty(ty);
         }
+    }
+
+    /// Whether `attr` is a node of a graph that has already made the text of one attribute too long.
+    fn leaves_out(&mut self, attr: Attribute) -> bool {
+        if !Nested::from(attr).is_shared_node(self.cx) {
+            return false;
+        }
+        let length = self.out.len().saturating_sub(self.outermost_start);
+        let is_too_long = self.depth > 0 && length > MAX_SPELLED_OUT_BYTES;
+        self.has_shared_nodes = true;
+        self.is_cut_short |= is_too_long;
+        is_too_long
     }
 
     fn compound_attribute(&mut self, attr: Attribute) {

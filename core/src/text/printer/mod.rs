@@ -25,6 +25,8 @@ use aliases::{Aliases, Collector};
 
 /// Longer texts are spelled out each time, so that nested ones are not stored again and again.
 const MAX_CACHED_BYTES: usize = 256;
+/// How long one attribute may get by spelling out what would have an alias.
+const MAX_SPELLED_OUT_BYTES: usize = 16 << 20;
 const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
 
 /// Writes tokens, types and attributes for syntax that is written by hand. It adds no spaces of its own.
@@ -37,6 +39,11 @@ pub struct Printer<'a> {
     /// The text so far. Its owner may take it away between two calls.
     pub(crate) out: Vec<u8>,
     depth: usize,
+    /// Where in `out` the outermost type or attribute starts that is being written.
+    outermost_start: usize,
+    /// Whether a node of a graph of attributes has been spelled out, and whether one was left out for its size.
+    pub(crate) has_shared_nodes: bool,
+    pub(crate) is_cut_short: bool,
     /// There during the dry run.
     collector: Option<Box<Collector>>,
     aliases: Aliases,
@@ -66,6 +73,9 @@ impl<'a> Printer<'a> {
             options,
             out: Vec::new(),
             depth: 0,
+            outermost_start: 0,
+            has_shared_nodes: false,
+            is_cut_short: false,
             collector: None,
             aliases: Aliases::default(),
             open_bodies: FxHashSet::default(),
@@ -234,6 +244,9 @@ impl<'a> Printer<'a> {
 
     /// Runs `print` one level deeper, where there is stack enough.
     fn nested(&mut self, print: impl FnOnce(&mut Self)) {
+        if self.depth == 0 {
+            self.outermost_start = self.out.len();
+        }
         self.depth += 1;
         deeper(self.depth, || print(self));
         self.depth -= 1;

@@ -17,7 +17,7 @@ use crate::ir::{Context, Diagnostic, DialectDef, InsertPoint, Ir, Op, Result};
 use crate::passes::{PassEvent, Pipeline};
 use crate::text::{Parsed, PrintOptions, Source};
 use crate::tools::{dialect_docs, dialect_irdl, op_graph, prepare_for_irdl};
-use crate::translations::Translation;
+use crate::translations::{Translated, Translation};
 
 /// Why the tool can't go on to the next part of its input.
 pub(super) enum Stop {
@@ -35,7 +35,7 @@ impl From<io::Error> for Stop {
 /// What a part of the input comes to.
 enum Product {
     Ir(Op),
-    Translated(Vec<u8>),
+    Translated(Translated),
 }
 
 pub(super) struct Driver<'a> {
@@ -48,6 +48,8 @@ pub(super) struct Driver<'a> {
     /// What `--verify-diagnostics=overwrite` has found to change so far.
     revision: Revision,
     has_failed: bool,
+    /// The first status other than 0 that a translation has given.
+    pub translation_status: Option<u8>,
 }
 
 impl<'a> Driver<'a> {
@@ -61,6 +63,7 @@ impl<'a> Driver<'a> {
             statistics: Statistics::default(),
             revision: Revision::default(),
             has_failed: false,
+            translation_status: None,
         }
     }
 
@@ -194,7 +197,12 @@ impl<'a> Driver<'a> {
                     PrintOptions { external_resources, assume_verified, ..self.options.print.clone() };
                 self.print(root, &ir, &options, output)
             }
-            Ok((Product::Translated(bytes), _)) => output.writer().write_all(&bytes),
+            Ok((Product::Translated(Translated { bytes, exit_status }), _)) => {
+                if exit_status != 0 {
+                    self.translation_status.get_or_insert(exit_status);
+                }
+                output.writer().write_all(&bytes)
+            }
             Err(_) => Ok(()),
         }
     }
@@ -233,9 +241,9 @@ impl<'a> Driver<'a> {
     fn translate(&mut self, root: Op, ir: &Ir) -> Result<Product> {
         let Some(translation) = &self.translation else { return Ok(Product::Ir(root)) };
         let start = Instant::now();
-        let bytes = translation.translate(root, ir);
+        let translated = translation.translate(root, ir);
         self.timing.add("translating", start.elapsed());
-        Ok(Product::Translated(bytes?))
+        Ok(Product::Translated(translated?))
     }
 
     fn run_passes(&mut self, root: Op, ir: &mut Ir) -> Result {

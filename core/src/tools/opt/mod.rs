@@ -28,7 +28,8 @@ use driver::{Driver, Stop};
 pub enum Exit {
     /// Status 0.
     Success = 0,
-    /// Status 1: the input is invalid, a pass fails, or a file can't be read or written.
+    /// Status 1: the input is invalid, a pass fails, or a file can't be read or written. From [`run_opt`], also any
+    /// status other than 0 that a translation gives.
     Failure = 1,
     /// Status 2: the command line is wrong.
     Usage = 2,
@@ -58,7 +59,7 @@ pub fn opt_main() -> ExitCode {
     let path = args.next().unwrap_or_default();
     let program = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
     let streams = Streams { input: &mut io::stdin(), output: &mut io::stdout(), errors: &mut io::stderr() };
-    run(&program, args, streams).into()
+    ExitCode::from(run(&program, args, streams).status())
 }
 
 /// Runs the tool inside this process, on the arguments that follow the program's name.
@@ -72,7 +73,26 @@ pub fn opt_main() -> ExitCode {
 /// assert!(output.starts_with(b"\"builtin.module\"()"));
 /// ```
 pub fn run_opt(args: impl IntoIterator<Item: Into<OsString>>, streams: Streams<'_>) -> Exit {
-    run("opt", args.into_iter().map(Into::into), streams)
+    match run("opt", args.into_iter().map(Into::into), streams) {
+        Ending::Own(exit) => exit,
+        Ending::OfTranslation(_) => Exit::Failure,
+    }
+}
+
+/// Whose status the tool ends with.
+enum Ending {
+    Own(Exit),
+    /// It is not 0.
+    OfTranslation(u8),
+}
+
+impl Ending {
+    fn status(self) -> u8 {
+        match self {
+            Ending::Own(exit) => exit as u8,
+            Ending::OfTranslation(status) => status,
+        }
+    }
 }
 
 /// The complaint about the first of `args` that is neither an option nor a pass, if there is one.
@@ -84,7 +104,7 @@ pub(super) fn unknown_option(args: &[String]) -> Option<String> {
     }
 }
 
-fn run(program: &str, args: impl Iterator<Item = OsString>, streams: Streams<'_>) -> Exit {
+fn run(program: &str, args: impl Iterator<Item = OsString>, streams: Streams<'_>) -> Ending {
     let Streams { input, output, errors } = streams;
     let options = match Options::parse(args) {
         Ok(options) => options,
@@ -104,11 +124,14 @@ fn run(program: &str, args: impl Iterator<Item = OsString>, streams: Streams<'_>
             driver.fail(&format!("error: can't write {target}: {cause}\n"));
         }
     }
-    if driver.has_failed() { Exit::Failure } else { Exit::Success }
+    if driver.has_failed() {
+        return Ending::Own(Exit::Failure);
+    }
+    driver.translation_status.map_or(Ending::Own(Exit::Success), Ending::OfTranslation)
 }
 
-fn usage_error(program: &str, problem: &str, errors: &mut dyn Write) -> Exit {
+fn usage_error(program: &str, problem: &str, errors: &mut dyn Write) -> Ending {
     // If even the errors can't be written, the status is all that is left to tell.
     let _ = writeln!(errors, "{problem}\n`{program} --help` lists the options.");
-    Exit::Usage
+    Ending::Own(Exit::Usage)
 }

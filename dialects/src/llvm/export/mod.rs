@@ -16,7 +16,7 @@ mod text;
 mod types;
 
 use odessa::prelude::*;
-use odessa::translations::Translation;
+use odessa::translations::{Translated, Translation};
 use odessa::{Analyses, translation};
 
 /// Writes LLVM's text, for `clang` or `llc` from version 22 on.
@@ -54,8 +54,8 @@ impl EmitLlvm {
 }
 
 impl Translation for EmitLlvm {
-    fn translate(&self, root: Op, ir: &Ir) -> Result<Vec<u8>> {
-        Exporter::new(root, ir, self.line_tables).module().map(String::into_bytes)
+    fn translate(&self, root: Op, ir: &Ir) -> Result<Translated> {
+        Exporter::new(root, ir, self.line_tables).module().map(Translated::from)
     }
 }
 
@@ -98,17 +98,7 @@ fn mnemonic(op: Op, ir: &Ir) -> Result<&str> {
         Some(_) => bail!(
             "can't be exported, since it is kept unchecked; for an intrinsic, use 'llvm.call_intrinsic'"
         ),
-        None => bail!("is not of the llvm dialect; run {} first", passes_for(name)),
-    }
-}
-
-fn passes_for(op_name: &str) -> &'static str {
-    if op_name == "builtin.unrealized_conversion_cast" {
-        "'--convert-to-llvm' and '--reconcile-unrealized-casts'"
-    } else if op_name.starts_with("scf.") {
-        "'--convert-scf-to-cf' and '--convert-to-llvm'"
-    } else {
-        "'--convert-to-llvm'"
+        None => bail!("is not of the llvm dialect; run '--convert-to-llvm' first"),
     }
 }
 

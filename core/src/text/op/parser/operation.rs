@@ -300,6 +300,7 @@ impl<'a> OpParser<'a> {
         let cx = self.context();
         // The inherent attributes that were written, to warn of any that the op ends up without.
         let mut inherent = SmallVec::<[(usize, Attribute); 2]>::new();
+        let mut misplaced = Vec::new();
         let attrs = &mut self.attrs[self.current.first_attr..];
         attrs.sort_by_key(|attr| attr.name.text(cx).as_bytes());
         if let Some(pair) = attrs.windows(2).find(|pair| pair[0].name == pair[1].name) {
@@ -309,10 +310,14 @@ impl<'a> OpParser<'a> {
             if let Some(Inherent::Field(field)) =
                 state.def().and_then(|def| def.inherent(name.text(cx).as_bytes()))
             {
+                if state.def().is_some_and(|def| def.attrs[field].constraint.is_plain_property()) {
+                    state.push_discardable(NamedAttr { name, value });
+                    misplaced.push(name);
+                    continue;
+                }
                 if let Some(def) = state.def() {
                     def.info().admit(cx, field, Some(value)).map_err(|error| state.blame(self.ir, error))?;
                 }
-                let value = state.def().map_or(value, |def| def.attrs[field].constraint.converted(cx, value));
                 // As in MLIR, a dictionary overrides an op's own syntax, and yields to `<…>`.
                 let slot = &mut state.attr_slots()[field];
                 let overridden = slot.take_if(|_| self.current.def.is_some());
@@ -323,6 +328,12 @@ impl<'a> OpParser<'a> {
             }
         }
         let op = state.create(self.ir, Some(self.current.location))?;
+        for name in misplaced {
+            let warning =
+                message!("keeps '{name}' in `{{…}}` as a note without effect; write it in `<{{…}}>`");
+            let warning = op.blame(self.ir, Diagnostic::new(crate::ir::Severity::Warning, warning));
+            self.warnings.push(warning);
+        }
         for (field, value) in inherent {
             if let Some(kept) = op.inherent_slots(self.ir)[field].filter(|&kept| kept != value) {
                 let name = op.parts(self.ir).def().attrs[field].name;

@@ -24,6 +24,10 @@ impl Body<'_, '_> {
                 | "lshr" | "ashr" | "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "icmp" | "fcmp",
                 &[left, right],
             ) => format!("{} {}, {}", opcode(), self.typed(left)?, self.value(right)?),
+            // LLVM has no cast of a pointer into its own address space.
+            ("addrspacecast", &[source]) if op.result_types(self.ir).eq([source.ty(self.ir)]) => {
+                format!("bitcast {} to {}", self.typed(source)?, self.result_type(op)?)
+            }
             (
                 "trunc" | "zext" | "sext" | "fptrunc" | "fpext" | "fptoui" | "fptosi" | "uitofp" | "sitofp"
                 | "ptrtoint" | "inttoptr" | "bitcast" | "addrspacecast",
