@@ -3,6 +3,7 @@
 //! An op, a type or an attribute with this prefix that is not declared here is kept unchecked.
 
 mod attributes;
+mod backend;
 mod bytecode;
 mod constraints;
 mod enums;

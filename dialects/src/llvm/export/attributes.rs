@@ -5,12 +5,12 @@ use odessa::{DictionaryAttr, Text};
 use rustc_hash::FxHashMap;
 
 use super::Exporter;
-use super::fields::Fields;
 use super::text::{Quoted, words};
 use crate::llvm::{
     CConv, ConstantRangeAttr, FramePointerKind, MemoryEffectsAttr, ModRefInfo, TargetFeaturesAttr,
     UwTableKind, VScaleRangeAttr,
 };
+use crate::llvm::backend::{Fields};
 
 /// The attributes of functions that LLVM knows as keywords without a value. It takes any other as a string.
 const KEYWORDS: &str = "alwaysinline builtin cold convergent coro_elide_safe coro_only_destroy_when_complete \

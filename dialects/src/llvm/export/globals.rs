@@ -6,15 +6,15 @@ use odessa::{SymbolRefAttr, Text};
 use super::Exporter;
 use super::attributes::passed_through;
 use super::constants::Constant;
-use super::fields::Fields;
 use super::text::{Quoted, address_space, name, symbol, words};
 use crate::llvm::{Linkage, PointerType, UnnamedAddr, Visibility};
+use crate::llvm::backend::{Fields, returned_by, Evaluator};
 
 impl Exporter<'_> {
     pub(super) fn global(&mut self, op: Op) -> Result<String> {
         let fields = self.fields(op);
         let ty = fields.require("global_type", Fields::ty)?;
-        let initializer = match (linkage(fields), fields.attr("value"), self.returned_by(op)) {
+        let initializer = match (linkage(fields), fields.attr("value"), returned_by(op, self.ir)) {
             // LLVM has no place for the value of a symbol that may not exist.
             (Linkage::ExternWeak, ..) | (Linkage::External, None, None) => None,
             (_, Some(value), _) => Some(self.literal(value, ty)?),
@@ -46,7 +46,7 @@ impl Exporter<'_> {
 
     pub(super) fn alias(&mut self, op: Op) -> Result<String> {
         let fields = self.fields(op);
-        let Some(target) = self.returned_by(op) else {
+        let Some(target) = returned_by(op, self.ir) else {
             bail!("can't be exported without what it stands for")
         };
         let head = words([
@@ -94,12 +94,6 @@ impl Exporter<'_> {
             Some(reference) => self.address_of(user, reference.leaf().text(self.ir)),
             None => Ok("ptr null".into()),
         }
-    }
-
-    /// What the region of `op` returns, if it has one.
-    fn returned_by(&self, op: Op) -> Option<Value> {
-        let last = op.regions(self.ir).first()?.entry(self.ir)?.last_op(self.ir)?;
-        last.operands(self.ir).first().copied()
     }
 }
 

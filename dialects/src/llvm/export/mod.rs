@@ -6,7 +6,6 @@
 mod attributes;
 mod body;
 mod constants;
-mod fields;
 mod functions;
 mod globals;
 mod metadata;
@@ -18,6 +17,8 @@ mod types;
 use odessa::prelude::*;
 use odessa::translations::{Translated, Translation};
 use odessa::{Analyses, translation};
+
+use super::backend::Fields;
 
 /// Writes LLVM's text, for `clang` or `llc` from version 22 on.
 #[translation(name = "emit-llvm", gives_way)]
@@ -84,25 +85,8 @@ impl<'ir> Exporter<'ir> {
         }
     }
 
-    fn fields(&self, op: Op) -> fields::Fields<'ir> {
-        fields::Fields { op, ir: self.ir }
+    fn fields(&self, op: Op) -> Fields<'ir> {
+        Fields { op, ir: self.ir }
     }
 }
 
-/// The name of `op` after its `llvm.`, if this dialect declares it.
-fn mnemonic(op: Op, ir: &Ir) -> Result<&str> {
-    let name = op.name(ir);
-    let is_ours = op.dialect(ir).is_some_and(|dialect| std::ptr::eq(dialect, super::Llvm::def()));
-    match name.strip_prefix("llvm.") {
-        Some(mnemonic) if is_ours && op.def(ir).is_some() => Ok(mnemonic),
-        Some(_) => bail!(
-            "can't be exported, since it is kept unchecked; for an intrinsic, use 'llvm.call_intrinsic'"
-        ),
-        None => bail!("is not of the llvm dialect; run '--convert-to-llvm' first"),
-    }
-}
-
-/// Runs one level of a recursion over types, constants or metadata, on a fresh stack if this one runs low.
-fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, work)
-}

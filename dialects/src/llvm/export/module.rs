@@ -4,8 +4,9 @@ use odessa::prelude::*;
 
 use super::target::target_lines;
 use super::text::{Quoted, name};
-use super::{Exporter, constants, mnemonic};
+use super::{Exporter};
 use crate::llvm::{Comdat, DependentLibrariesAttr};
+use crate::llvm::backend::{mnemonic, is_leaf, children, top_level_ops};
 
 /// The parts of the file that top-level ops add to.
 #[derive(Default)]
@@ -21,9 +22,8 @@ pub(super) struct Sections {
 impl Exporter<'_> {
     pub(super) fn module(mut self) -> Result<String> {
         let (root, ir) = (self.root, self.ir);
-        let ops: Vec<Op> = if root.is::<ModuleOp>(ir) { children(root, ir).collect() } else { vec![root] };
         let mut sections = Sections::default();
-        for op in ops {
+        for op in top_level_ops(root, ir) {
             self.top_level(op, &mut sections).map_err(|error| op.blame(ir, error))?;
         }
         self.assemble(sections).map_err(|error| root.blame(ir, error))
@@ -53,7 +53,7 @@ impl Exporter<'_> {
                 self.metadata.add_named("llvm.linker.options", options);
             }
             // Nothing can use it from here.
-            other if constants::is_leaf(other) => {}
+            other if is_leaf(other) => {}
             _ => bail!("can be exported only inside a function"),
         }
         Ok(())
@@ -104,8 +104,4 @@ impl Exporter<'_> {
             [&head, &structs, &comdats, &globals, functions, &self.groups.definitions, &self.metadata.text()];
         Ok(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<&str>>().join("\n"))
     }
-}
-
-fn children(op: Op, ir: &Ir) -> impl Iterator<Item = Op> {
-    op.regions(ir).iter().flat_map(|region| region.ops(ir))
 }

@@ -2,11 +2,11 @@
 
 use odessa::prelude::*;
 
-use super::fields::Fields;
 use super::text::Quoted;
 use crate::dlti::check::layout_numbers;
 use crate::dlti::{DataLayoutEntryAttr, DataLayoutSpecAttr, FunctionPointerAlignmentAttr};
 use crate::llvm::PointerType;
+use crate::llvm::backend::{Fields};
 
 pub(super) fn target_lines(module: Fields<'_>) -> Result<String> {
     let mut lines = String::new();

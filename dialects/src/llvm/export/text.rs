@@ -4,19 +4,6 @@ use std::fmt::{self, Display, Write};
 
 use odessa::prelude::*;
 
-/// Short IR can stand for a huge text, through aliases and splats. One type or constant may come to this many bytes.
-const MAX_BYTES: usize = 1 << 30;
-
-pub(super) fn ensure_fits(bytes: impl TryInto<usize>) -> Result {
-    let fits = bytes.try_into().is_ok_and(|bytes| bytes <= MAX_BYTES);
-    ensure!(
-        fits,
-        "can't be exported, since a type or a constant of it would take over {} MiB",
-        MAX_BYTES >> 20
-    );
-    Ok(())
-}
-
 /// Any bytes, in quotes.
 pub(super) struct Quoted<T>(pub T);
 

@@ -6,12 +6,13 @@ use odessa::prelude::*;
 use odessa::{FloatFormat, VectorType};
 use rustc_hash::FxHashMap;
 
-use super::text::{Quoted, address_space, ensure_fits, name, words};
-use super::{Exporter, deeper};
+use super::text::{Quoted, address_space, name, words};
+use super::{Exporter};
 use crate::llvm::{
     ArrayType, FunctionType, LabelType, MetadataType, PointerType, PpcFp128Type, StructType, TargetExtType,
     TokenType, VoidType, X86AmxType,
 };
+use crate::llvm::backend::{ensure_fits, deeper};
 
 #[derive(Default)]
 pub(super) struct Types {

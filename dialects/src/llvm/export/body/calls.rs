@@ -5,9 +5,9 @@ use odessa::prelude::*;
 use super::Body;
 use super::instructions::fast_math;
 use crate::llvm::export::attributes::calling_convention;
-use crate::llvm::export::fields::Fields;
 use crate::llvm::export::text::{Quoted, address_space, symbol, words};
 use crate::llvm::{ArrayType, AsmDialect, PointerType, TailCallKind};
+use crate::llvm::backend::{Fields, passed_by, bundled_count};
 
 /// What differs between the kinds of calls.
 pub(super) struct Call<'a> {
@@ -27,7 +27,7 @@ impl<'ir> Body<'_, 'ir> {
             Some(variadic) => self.exporter.ty(variadic)?.to_string(),
             None => self.result_type(op)?.to_string(),
         };
-        let (callee, arguments) = match (fields.symbol("callee"), self.passed_by(op)) {
+        let (callee, arguments) = match (fields.symbol("callee"), passed_by(op, self.ir)) {
             (Some(name), arguments) => (symbol(name)?, arguments),
             (None, [pointer, arguments @ ..]) => {
                 let space = pointer.ty(ir).get::<PointerType>(ir).map_or(0, |pointer| pointer.address_space);
@@ -96,14 +96,6 @@ impl<'ir> Body<'_, 'ir> {
         ]))
     }
 
-    /// The operands that go to the callee. Those for successors follow them, and then those of the bundles.
-    pub(super) fn passed_by(&self, op: Op) -> &'ir [Value] {
-        let ir = self.ir;
-        let for_successors: usize = op.successors(ir).iter().map(|block| block.arguments(ir).len()).sum();
-        let operands = op.operands(ir);
-        &operands[..operands.len().saturating_sub(for_successors + self.bundled_count(op))]
-    }
-
     /// Each of the `values` after its type, and its attributes from the list `field`.
     pub(super) fn arguments(&mut self, op: Op, field: &str, values: &[Value]) -> Result<Vec<String>> {
         let mut all = Vec::new();
@@ -114,14 +106,10 @@ impl<'ir> Body<'_, 'ir> {
         Ok(all)
     }
 
-    fn bundled_count(&self, op: Op) -> usize {
-        self.exporter.fields(op).integers("op_bundle_sizes").iter().sum::<i64>() as usize
-    }
-
     fn bundles(&mut self, op: Op) -> Result<String> {
         let (fields, ir) = (self.exporter.fields(op), self.ir);
         let operands = op.operands(ir);
-        let mut rest = operands.iter().skip(operands.len().saturating_sub(self.bundled_count(op)));
+        let mut rest = operands.iter().skip(operands.len().saturating_sub(bundled_count(op, ir)));
         let mut bundles = Vec::new();
         let tags = fields.list("op_bundle_tags").iter().filter_map(|tag| tag.as_text(ir));
         for (tag, size) in tags.zip(fields.integers("op_bundle_sizes")) {

@@ -6,10 +6,10 @@ use odessa::prelude::*;
 use super::Body;
 use super::calls::Call;
 use crate::llvm::export::constants::scalar_text;
-use crate::llvm::export::fields::Fields;
 use crate::llvm::export::globals::alignment;
 use crate::llvm::export::text::{symbol, words};
 use crate::llvm::export::types::with_ellipsis;
+use crate::llvm::backend::{Fields, passed_by};
 
 /// The attributes that are an intrinsic's last arguments, in their order.
 const IMMEDIATES: [&str; 11] = [
@@ -42,7 +42,7 @@ impl Body<'_, '_> {
     /// An op whose `name` follows `llvm.intr.`.
     pub(super) fn intrinsic(&mut self, op: Op, name: &str) -> Result<String> {
         let fields = self.exporter.fields(op);
-        let operands = self.passed_by(op);
+        let operands = passed_by(op, self.ir);
         let mut arguments = self.arguments(op, "arg_attrs", operands)?;
         for immediate in IMMEDIATES.iter().filter_map(|name| fields.attr(name)) {
             arguments.push(self.immediate(immediate)?);
@@ -75,7 +75,7 @@ impl Body<'_, '_> {
     /// `llvm.call_intrinsic`.
     pub(super) fn named_intrinsic(&mut self, op: Op) -> Result<String> {
         let name = self.exporter.fields(op).require("intrin", Fields::text)?;
-        let operands = self.passed_by(op);
+        let operands = passed_by(op, self.ir);
         let arguments = self.arguments(op, "arg_attrs", operands)?;
         let mut ty = self.result_type(op)?.to_string();
         if let Some(&(_, fixed)) = VARIADIC.iter().find(|(variadic, _)| name.starts_with(variadic)) {

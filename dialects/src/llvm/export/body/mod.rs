@@ -17,8 +17,9 @@ pub(super) use edges::block_label;
 pub(super) use instructions::{address_flags, address_indices, overflow_flags};
 
 use super::metadata::{Node, Subprogram};
-use super::{Exporter, constants, mnemonic};
+use super::{Exporter};
 use crate::llvm::{DereferenceableAttr, VoidType};
+use crate::llvm::backend::{mnemonic, is_leaf, Evaluator};
 
 pub(super) struct Body<'a, 'ir> {
     exporter: &'a mut Exporter<'ir>,
@@ -63,7 +64,7 @@ impl<'a, 'ir> Body<'a, 'ir> {
             for op in block.ops(ir) {
                 let blame = |error| op.blame(ir, error);
                 match *op.results(ir) {
-                    [result] if constants::is_leaf(mnemonic(op, ir).map_err(blame)?) => {
+                    [result] if is_leaf(mnemonic(op, ir).map_err(blame)?) => {
                         let text = self.constant_text(op, result).map_err(blame)?;
                         self.values.insert(result, text.into());
                     }
@@ -76,7 +77,7 @@ impl<'a, 'ir> Body<'a, 'ir> {
 
     fn constant_text(&mut self, op: Op, result: Value) -> Result<String> {
         let ty = result.ty(self.ir);
-        let constant = self.exporter.apply(op, ty, Vec::new())?;
+        let constant = self.exporter.leaf(op, ty)?;
         let mut text = String::new();
         self.exporter.write_constant(&constant, ty, &mut text)?;
         Ok(text)
@@ -86,7 +87,7 @@ impl<'a, 'ir> Body<'a, 'ir> {
         let ir = self.ir;
         let name = mnemonic(op, ir)?;
         // Of debug information, only lines are written.
-        if constants::is_leaf(name) || name == "blocktag" || name.starts_with("intr.dbg.") {
+        if is_leaf(name) || name == "blocktag" || name.starts_with("intr.dbg.") {
             return Ok(());
         }
         let instruction = self.instruction(op, name)?;

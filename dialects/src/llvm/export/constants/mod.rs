@@ -1,116 +1,113 @@
 //! Constants. LLVM has no instruction for one: it is spelled out wherever it is used.
 
-mod evaluate;
-mod literals;
 mod write;
 
 use std::rc::Rc;
 
 use odessa::prelude::*;
-use odessa::{Name, Scalar, VectorType};
+use odessa::{Name, Text};
 use rustc_hash::FxHashMap;
 
-pub(super) use evaluate::is_leaf;
 pub(super) use write::scalar_text;
 
-use crate::llvm::{ArrayType, StructType};
+use super::Exporter;
+use super::body::{address_flags, address_indices, block_label, overflow_flags};
+use super::text::{symbol, words};
+use crate::llvm::backend::{self, Evaluator, Fields, ensure_fits};
+use crate::llvm::{BlockAddressAttr, BlockTagAttr};
 
 /// The position of the block that holds each `llvm.blocktag`, by its function and its tag.
 pub(super) type TaggedBlocks = FxHashMap<Name, FxHashMap<u32, usize>>;
 
-/// A constant, whose type is kept beside it.
-#[derive(Clone)]
-pub(super) enum Constant {
-    Filled(Filling),
-    Scalar(Scalar),
-    /// An aggregate or a vector whose numbers are those of dense elements, from an index on.
-    Dense(Attribute, u64),
-    /// An aggregate or a vector, part by part.
-    Parts(Rc<Vec<Constant>>),
-    /// An address, or an expression that the linker works out.
-    Expression(Rc<str>),
+/// What the linker works out is held as its text.
+pub(super) type Constant = backend::Constant<Rc<str>>;
+
+fn expression(text: String) -> Result<Constant> {
+    ensure_fits(text.len())?;
+    Ok(Constant::Symbolic(text.into()))
 }
 
-/// What can fill a value of any type.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Filling {
-    Undef,
-    Poison,
-    Zero,
-}
+impl<'ir> Evaluator<'ir> for Exporter<'ir> {
+    type Symbolic = Rc<str>;
 
-impl Constant {
-    pub const UNDEF: Constant = Constant::Filled(Filling::Undef);
-}
-
-/// What an aggregate or a vector is made of.
-#[derive(Clone, Copy)]
-enum Members<'cx> {
-    Repeated(Type, u64),
-    Listed(&'cx [Type]),
-}
-
-impl<'cx> Members<'cx> {
-    fn of(cx: &'cx Context, ty: Type) -> Option<Self> {
-        if let Some(array) = ty.get::<ArrayType>(cx) {
-            Some(Members::Repeated(array.element_type, array.num_elements))
-        } else if let Some(vector) = ty.get::<VectorType>(cx) {
-            Some(Members::Repeated(vector.element, vector.shape.first()?.to_stored().unsigned_abs()))
-        } else {
-            ty.get::<StructType>(cx).map(|record| Members::Listed(record.elements()))
-        }
+    fn ir(&self) -> &'ir Ir {
+        self.ir
     }
 
-    fn len(self) -> u64 {
-        match self {
-            Members::Repeated(_, count) => count,
-            Members::Listed(types) => types.len() as u64,
-        }
+    fn address(&mut self, name: &Text) -> Result<Constant> {
+        expression(symbol(name)?)
     }
 
-    /// `index` is under the length.
-    fn ty(self, index: u64) -> Type {
-        match self {
-            Members::Repeated(ty, _) => ty,
-            Members::Listed(types) => types[index as usize],
-        }
+    fn local_equivalent(&mut self, function: &Text) -> Result<Constant> {
+        expression(format!("dso_local_equivalent {}", symbol(function)?))
     }
-}
 
-/// How many numbers dense elements need to fill `ty`. The only struct that they fill is a complex number.
-fn scalar_count(cx: &Context, mut ty: Type) -> Option<u64> {
-    let mut count = 1u64;
-    loop {
-        match Members::of(cx, ty) {
-            None => return Some(count),
-            Some(Members::Repeated(element, length)) => (ty, count) = (element, count.checked_mul(length)?),
-            Some(Members::Listed(&[real, imaginary])) if real == imaginary && real.is_scalar(cx) => {
-                return count.checked_mul(2);
+    fn expression(&mut self, op: Op, name: &str, ty: Type, operands: &[Constant]) -> Result<Constant> {
+        let fields = self.fields(op);
+        match name {
+            "blockaddress" => expression(self.block_address(op)?),
+            "getelementptr" => {
+                let typed = self.typed_operands(op, operands)?;
+                let pointee = self.ty(fields.require("elem_type", Fields::ty)?)?;
+                expression(format!(
+                    "{} ({pointee}, {})",
+                    words([name, &address_flags(fields)]),
+                    address_indices(fields, typed)
+                ))
             }
-            Some(Members::Listed(_)) => return None,
+            "trunc" | "ptrtoint" | "inttoptr" | "bitcast" | "addrspacecast" => expression(format!(
+                "{name} ({} to {})",
+                self.typed_operands(op, operands)?.concat(),
+                self.ty(ty)?
+            )),
+            "add" | "sub" | "xor" | "extractelement" | "insertelement" => {
+                let typed = self.typed_operands(op, operands)?.join(", ");
+                expression(format!("{} ({typed})", words([name, &overflow_flags(fields)])))
+            }
+            _ => bail!("can't be exported here, where LLVM needs a constant"),
         }
     }
 }
 
-/// The part at `index` of a constant whose type has these `members`.
-fn part(cx: &Context, whole: &Constant, members: Members<'_>, index: u64) -> Result<Constant> {
-    ensure!(index < members.len(), "has the position {index} in a constant of {} parts", members.len());
-    let found = match *whole {
-        Constant::Filled(filling) => Some(Constant::Filled(filling)),
-        Constant::Parts(ref parts) => parts.get(index as usize).cloned(),
-        Constant::Dense(dense, first) => {
-            let ty = members.ty(index);
-            scalar_count(cx, ty).and_then(|count| dense_at(cx, dense, first + index * count, ty))
-        }
-        Constant::Scalar(_) | Constant::Expression(_) => None,
-    };
-    found.ok_or_else(|| odessa::error!("can't be exported, since LLVM can't take this constant apart"))
+impl Exporter<'_> {
+    /// The constant that `value` comes to, after its type.
+    pub(super) fn typed_constant_of(&mut self, value: Value) -> Result<String> {
+        let constant = self.evaluate(value)?;
+        self.typed(&constant, value.ty(self.ir))
+    }
+
+    fn typed(&mut self, constant: &Constant, ty: Type) -> Result<String> {
+        let mut text = String::new();
+        self.write_typed(constant, ty, &mut text)?;
+        Ok(text)
+    }
+
+    fn typed_operands(&mut self, op: Op, operands: &[Constant]) -> Result<Vec<String>> {
+        operands.iter().zip(op.operand_types(self.ir)).map(|(operand, ty)| self.typed(operand, ty)).collect()
+    }
+
+    fn block_address(&mut self, op: Op) -> Result<String> {
+        let ir = self.ir;
+        let address = self.fields(op).require("block_addr", Fields::get::<BlockAddressAttr>)?;
+        let name = address.function.value(ir);
+        let function = self.symbols.symbol(op, name, ir);
+        let positions = self
+            .tagged_blocks
+            .entry(Name::new(ir, name))
+            .or_insert_with(|| function.map(|function| tagged_positions(function, ir)).unwrap_or_default());
+        let Some(&position) = positions.get(&address.tag.value(ir).id) else {
+            bail!("can't be exported, since no block of '{name}' has its tag")
+        };
+        Ok(format!("blockaddress({}, %{})", symbol(name)?, block_label(position)))
+    }
 }
 
-/// The constant of type `ty` that starts at the number `first` of dense elements.
-fn dense_at(cx: &Context, dense: Attribute, first: u64, ty: Type) -> Option<Constant> {
-    if Members::of(cx, ty).is_some() {
-        return Some(Constant::Dense(dense, first));
+fn tagged_positions(function: Op, ir: &Ir) -> FxHashMap<u32, usize> {
+    let mut positions = FxHashMap::default();
+    for (position, block) in function.regions(ir).iter().flat_map(|body| body.blocks(ir)).enumerate() {
+        let tags = block.ops(ir).filter_map(|op| Fields { op, ir }.get::<BlockTagAttr>("tag"));
+        positions.extend(tags.map(|tag| (tag.id, position)));
     }
-    dense.get::<odessa::DenseElementsAttr>(cx)?.scalar(cx, first).map(Constant::Scalar)
+    positions
 }
+

@@ -3,10 +3,11 @@
 use odessa::prelude::*;
 use odessa::{DenseElementsAttr, Float, FloatFormat, Scalar, VectorType};
 
-use super::{Constant, Filling, Members, part};
-use crate::llvm::export::text::{Quoted, ensure_fits};
-use crate::llvm::export::{Exporter, deeper};
+use super::{Constant};
+use crate::llvm::export::text::{Quoted};
+use crate::llvm::export::{Exporter};
 use crate::llvm::{PointerType, StructType, TokenType};
+use crate::llvm::backend::{ensure_fits, deeper, Filling, Members, part};
 
 impl Exporter<'_> {
     /// Writes it without its type.
@@ -20,7 +21,7 @@ impl Exporter<'_> {
         match constant {
             Constant::Filled(filling) => out.push_str(filled(cx, *filling, ty)),
             Constant::Scalar(scalar) => out.push_str(&scalar_text(cx, scalar, ty)?),
-            Constant::Expression(text) => out.push_str(text),
+            Constant::Symbolic(text) => out.push_str(text),
             Constant::Dense(..) | Constant::Parts(_) => deeper(|| self.write_aggregate(constant, ty, out))?,
         }
         ensure_fits(out.len())

@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 pub(super) use lines::{LineTables, Subprogram};
 
 use super::text::Quoted;
-use super::{Exporter, deeper};
+use super::{Exporter};
+use crate::llvm::backend::{deeper};
 
 /// A reference to a node: `!7`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -8,16 +8,13 @@ use odessa::{
     Scalar, Signedness, SparseElementsAttr, SymbolRefAttr,
 };
 
-use super::{Constant, Filling, Members, dense_at, scalar_count};
-use crate::llvm::export::text::{ensure_fits, symbol};
-use crate::llvm::export::{Exporter, deeper};
+use super::{Constant, Evaluator, Filling, Members, dense_at, scalar_count};
+use crate::llvm::backend::{deeper, ensure_fits};
 use crate::llvm::{DsoLocalEquivalentAttr, PoisonAttr, UndefAttr, ZeroAttr};
 
-impl Exporter<'_> {
-    /// `value` as a constant of the type `ty`.
-    pub(in crate::llvm::export) fn literal(&mut self, value: Attribute, ty: Type) -> Result<Constant> {
-        let cx = self.ir;
-        let unfit = || odessa::error!("can't be exported, since {value} is no constant of the type {ty}");
+pub(super) fn literal<'ir, E: Evaluator<'ir>>(target: &mut E, value: Attribute, ty: Type) -> Result<Constant<E::Symbolic>> {
+        let cx = target.ir();
+        let unfit = || odessa::error!("can't be translated, since {value} is no constant of the type {ty}");
         if value.is::<UndefAttr>(cx) {
             Ok(Constant::Filled(Filling::Undef))
         } else if value.is::<PoisonAttr>(cx) {
@@ -33,24 +30,21 @@ impl Exporter<'_> {
         } else if let Some(float) = value.get::<FloatAttr>(cx) {
             Ok(Constant::Scalar(float.value.into()))
         } else if let Some(reference) = value.get::<SymbolRefAttr>(cx) {
-            Ok(Constant::Expression(symbol(reference.leaf().text(cx))?.into()))
+            target.address(reference.leaf().text(cx))
         } else if let Some(equivalent) = value.get::<DsoLocalEquivalentAttr>(cx) {
-            Ok(Constant::Expression(
-                format!("dso_local_equivalent {}", symbol(equivalent.sym.value(cx))?).into(),
-            ))
+            target.local_equivalent(equivalent.sym.value(cx))
         } else if let Some(elements) = value.as_array(cx) {
             let members = Members::of(cx, ty).filter(|members| members.len() == elements.len() as u64);
             let members = members.ok_or_else(unfit)?;
             let parts = elements
                 .iter()
                 .zip(0..)
-                .map(|(&element, at)| deeper(|| self.literal(element, members.ty(at))));
+                .map(|(&element, at)| deeper(|| literal(target, element, members.ty(at))));
             Ok(Constant::Parts(Rc::new(parts.collect::<Result<_>>()?)))
         } else {
             let dense = as_dense(cx, value)?.filter(|&dense| number_count(cx, dense) == scalar_count(cx, ty));
             dense.and_then(|dense| dense_at(cx, dense, 0, ty)).ok_or_else(unfit)
         }
-    }
 }
 
 fn number_count(cx: &Context, dense: Attribute) -> Option<u64> {
@@ -78,7 +72,7 @@ fn as_dense(cx: &Context, value: Attribute) -> Result<Option<Attribute>> {
         row(array.element, array.len, &array.data)?
     } else if let Some(stored) = value.get::<DenseResourceAttr>(cx) {
         let Some(blob) = stored.resource.blob(cx) else {
-            bail!("can't be exported without the data of {value}")
+            bail!("can't be translated without the data of {value}")
         };
         Attribute::new(cx, DenseElementsAttr { ty: stored.ty, data: blob.data.clone() })?
     } else if let Some(sparse) = value.get::<SparseElementsAttr>(cx) {

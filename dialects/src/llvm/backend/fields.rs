@@ -1,10 +1,10 @@
-//! An op's attributes by their names. Many ops share a name, such as `alignment`, and are then written alike.
+//! An op's attributes by their names. Many ops share a name, such as `alignment`, and are then treated alike.
 
 use odessa::prelude::*;
 use odessa::{AttrConstraint, AttrKind, DenseArrayAttr, SymbolRefAttr, Text};
 
 #[derive(Clone, Copy)]
-pub(super) struct Fields<'ir> {
+pub(in crate::llvm) struct Fields<'ir> {
     pub op: Op,
     pub ir: &'ir Ir,
 }
@@ -61,6 +61,6 @@ impl<'ir> Fields<'ir> {
 
     /// What one of the methods above finds, for an attribute that the op must have.
     pub fn require<T>(self, name: &str, find: impl FnOnce(Self, &str) -> Option<T>) -> Result<T> {
-        find(self, name).ok_or_else(|| odessa::error!("can't be exported without its '{name}'"))
+        find(self, name).ok_or_else(|| odessa::error!("can't be translated without its '{name}'"))
     }
 }
