@@ -2,6 +2,7 @@
 
 mod building;
 mod builtin_data;
+mod bytecode;
 mod constraints;
 mod definitions;
 mod diagnostics;

@@ -2,6 +2,7 @@
 
 use odessa_dialects as _;
 
+mod bytecode;
 mod canonicalize;
 #[cfg(target_os = "linux")]
 mod capped;
