@@ -43,6 +43,7 @@ mod manual {
     }
 
     pages! {
+        Bytecode = "bytecode",
         Constraints = "constraints",
         Generated = "generated",
         Ir = "ir",
