@@ -73,6 +73,17 @@ fn every_op_comes_back_whole() {
 }
 
 #[test]
+fn debug_information_is_as_large_as_its_graph_and_not_as_its_paths() {
+    let mut text = String::from("#t0 = #llvm.di_basic_type<tag = DW_TAG_base_type, name = \"int\">\n");
+    for level in 1..60 {
+        let inner = level - 1;
+        text += &format!("#t{level} = #llvm.di_subroutine_type<types = #t{inner}, #t{inner}>\n");
+    }
+    text += "module attributes {t.type = #t59} {}";
+    assert_same_text(&opt(&[], &opt(EMIT, text.as_bytes())), &opt(&[], text.as_bytes()));
+}
+
+#[test]
 fn a_file_that_is_cut_short_gets_an_error_that_says_where() {
     for length in 4..PINNED.len() {
         let errors = try_opt(&[], &PINNED[..length]).unwrap_err();

@@ -241,6 +241,10 @@ impl Decoder<'_> {
         if has_alias(value, self.cx) {
             self.expand(std::mem::replace(&mut cost.printed, ALIAS_BYTES))?;
         }
+        // As in a text, it is for the printer to bound these where it must spell them out.
+        if matches!(value, Decoded::Attribute(attr) if Nested::from(attr).is_shared_node(self.cx)) {
+            cost.spelled_out = ALIAS_BYTES;
+        }
         self.entries.stored[index].state = self.entries.decoded.len() as u32;
         self.entries.decoded.push((value, cost));
         Ok((value, cost))

@@ -324,6 +324,14 @@ impl OpReader<'_, '_> {
             Some(index) => dictionary(cx, self.input.attribute_at(index)?)?.to_vec(),
             None => Vec::new(),
         };
+        // As in a text, only the properties set a plain one. A namesake of it in the dictionary is discardable.
+        if let Some(def) = state.def() {
+            let is_namesake = |attr: &mut NamedAttr| match def.inherent(attr.name.text(cx).as_bytes()) {
+                Some(Inherent::Field(field)) => def.attrs[field].constraint.is_plain_property(),
+                _ => false,
+            };
+            attributes.extract_if(.., is_namesake).for_each(|attr| state.push_discardable(attr));
+        }
         let takes_fields = def.is_some() || awaits_upgrade;
         match properties {
             Some(Properties::Fields(fields)) if takes_fields => attributes.extend(fields),

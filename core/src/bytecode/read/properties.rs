@@ -151,5 +151,5 @@ fn nameless(op: &StoredName<'_>) -> Diagnostic {
     };
     error!("the properties of '{dialect}.{name}' are stored without their names, and the dialect '{dialect}' {lack}")
         .note("declare the dialect from its .td files with `odessa-import`, and link it")
-        .note("or write the file as version 4, which has the names: `mlir-opt --emit-bytecode --emit-bytecode-version=4`")
+        .note("or write the file as version 4, which names attributes and drops plain properties: `mlir-opt --emit-bytecode --emit-bytecode-version=4`")
 }
