@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::Exporter;
 use super::text::{Quoted, words};
+use crate::llvm::backend::Fields;
 use crate::llvm::{
     CConv, ConstantRangeAttr, FramePointerKind, MemoryEffectsAttr, ModRefInfo, TargetFeaturesAttr,
     UwTableKind, VScaleRangeAttr,
 };
-use crate::llvm::backend::{Fields};
 
 /// The attributes of functions that LLVM knows as keywords without a value. It takes any other as a string.
 const KEYWORDS: &str = "alwaysinline builtin cold convergent coro_elide_safe coro_only_destroy_when_complete \

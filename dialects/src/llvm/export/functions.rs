@@ -8,8 +8,8 @@ use super::body::Body;
 use super::globals::{linking, own_name, placement, unnamed_address};
 use super::text::{Quoted, words};
 use super::types::with_ellipsis;
+use crate::llvm::backend::Fields;
 use crate::llvm::{FunctionType, VecTypeHintAttr};
-use crate::llvm::backend::{Fields};
 
 impl Exporter<'_> {
     pub(super) fn function(&mut self, op: Op, out: &mut String) -> Result {

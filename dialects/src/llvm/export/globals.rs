@@ -7,8 +7,8 @@ use super::Exporter;
 use super::attributes::passed_through;
 use super::constants::Constant;
 use super::text::{Quoted, address_space, name, symbol, words};
+use crate::llvm::backend::{Evaluator, Fields, returned_by};
 use crate::llvm::{Linkage, PointerType, UnnamedAddr, Visibility};
-use crate::llvm::backend::{Fields, returned_by, Evaluator};
 
 impl Exporter<'_> {
     pub(super) fn global(&mut self, op: Op) -> Result<String> {

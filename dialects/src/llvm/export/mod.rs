@@ -89,4 +89,3 @@ impl<'ir> Exporter<'ir> {
         Fields { op, ir: self.ir }
     }
 }
-

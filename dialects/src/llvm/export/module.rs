@@ -2,11 +2,11 @@
 
 use odessa::prelude::*;
 
+use super::Exporter;
 use super::target::target_lines;
 use super::text::{Quoted, name};
-use super::{Exporter};
+use crate::llvm::backend::{children, is_leaf, mnemonic, top_level_ops};
 use crate::llvm::{Comdat, DependentLibrariesAttr};
-use crate::llvm::backend::{mnemonic, is_leaf, children, top_level_ops};
 
 /// The parts of the file that top-level ops add to.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use super::text::Quoted;
 use crate::dlti::check::layout_numbers;
 use crate::dlti::{DataLayoutEntryAttr, DataLayoutSpecAttr, FunctionPointerAlignmentAttr};
 use crate::llvm::PointerType;
-use crate::llvm::backend::{Fields};
+use crate::llvm::backend::Fields;
 
 pub(super) fn target_lines(module: Fields<'_>) -> Result<String> {
     let mut lines = String::new();

@@ -6,13 +6,13 @@ use odessa::prelude::*;
 use odessa::{FloatFormat, VectorType};
 use rustc_hash::FxHashMap;
 
+use super::Exporter;
 use super::text::{Quoted, address_space, name, words};
-use super::{Exporter};
+use crate::llvm::backend::{deeper, ensure_fits};
 use crate::llvm::{
     ArrayType, FunctionType, LabelType, MetadataType, PointerType, PpcFp128Type, StructType, TargetExtType,
     TokenType, VoidType, X86AmxType,
 };
-use crate::llvm::backend::{ensure_fits, deeper};
 
 #[derive(Default)]
 pub(super) struct Types {

@@ -7,7 +7,12 @@ use super::Constant;
 use crate::llvm::ICmpPredicate;
 use crate::llvm::backend::Fields;
 
-pub(super) fn compute<S>(name: &str, fields: Fields<'_>, ty: Type, operands: &[Constant<S>]) -> Option<Scalar> {
+pub(super) fn compute<S>(
+    name: &str,
+    fields: Fields<'_>,
+    ty: Type,
+    operands: &[Constant<S>],
+) -> Option<Scalar> {
     use Constant::Scalar as Number;
     let cx = fields.ir;
     Some(match operands {

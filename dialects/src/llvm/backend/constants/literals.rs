@@ -12,39 +12,43 @@ use super::{Constant, Evaluator, Filling, Members, dense_at, scalar_count};
 use crate::llvm::backend::{deeper, ensure_fits};
 use crate::llvm::{DsoLocalEquivalentAttr, PoisonAttr, UndefAttr, ZeroAttr};
 
-pub(super) fn literal<'ir, E: Evaluator<'ir>>(target: &mut E, value: Attribute, ty: Type) -> Result<Constant<E::Symbolic>> {
-        let cx = target.ir();
-        let unfit = || odessa::error!("can't be translated, since {value} is no constant of the type {ty}");
-        if value.is::<UndefAttr>(cx) {
-            Ok(Constant::Filled(Filling::Undef))
-        } else if value.is::<PoisonAttr>(cx) {
-            Ok(Constant::Filled(Filling::Poison))
-        } else if value.is::<ZeroAttr>(cx) {
-            Ok(Constant::Filled(Filling::Zero))
-        } else if let Some(integer) = value.get::<IntegerAttr>(cx) {
-            let width = ty.int_width(cx).ok_or_else(unfit)?;
-            let is_unsigned =
-                integer.value.width() == 1 || integer.ty.signedness(cx) == Some(Signedness::Unsigned);
-            let resize = if is_unsigned { Int::resize_unsigned } else { Int::resize_signed };
-            Ok(Constant::Scalar(resize(&integer.value, width).into()))
-        } else if let Some(float) = value.get::<FloatAttr>(cx) {
-            Ok(Constant::Scalar(float.value.into()))
-        } else if let Some(reference) = value.get::<SymbolRefAttr>(cx) {
-            target.address(reference.leaf().text(cx))
-        } else if let Some(equivalent) = value.get::<DsoLocalEquivalentAttr>(cx) {
-            target.local_equivalent(equivalent.sym.value(cx))
-        } else if let Some(elements) = value.as_array(cx) {
-            let members = Members::of(cx, ty).filter(|members| members.len() == elements.len() as u64);
-            let members = members.ok_or_else(unfit)?;
-            let parts = elements
-                .iter()
-                .zip(0..)
-                .map(|(&element, at)| deeper(|| literal(target, element, members.ty(at))));
-            Ok(Constant::Parts(Rc::new(parts.collect::<Result<_>>()?)))
-        } else {
-            let dense = as_dense(cx, value)?.filter(|&dense| number_count(cx, dense) == scalar_count(cx, ty));
-            dense.and_then(|dense| dense_at(cx, dense, 0, ty)).ok_or_else(unfit)
-        }
+pub(super) fn literal<'ir, E: Evaluator<'ir>>(
+    target: &mut E,
+    value: Attribute,
+    ty: Type,
+) -> Result<Constant<E::Symbolic>> {
+    let cx = target.ir();
+    let unfit = || odessa::error!("can't be translated, since {value} is no constant of the type {ty}");
+    if value.is::<UndefAttr>(cx) {
+        Ok(Constant::Filled(Filling::Undef))
+    } else if value.is::<PoisonAttr>(cx) {
+        Ok(Constant::Filled(Filling::Poison))
+    } else if value.is::<ZeroAttr>(cx) {
+        Ok(Constant::Filled(Filling::Zero))
+    } else if let Some(integer) = value.get::<IntegerAttr>(cx) {
+        let width = ty.int_width(cx).ok_or_else(unfit)?;
+        let is_unsigned =
+            integer.value.width() == 1 || integer.ty.signedness(cx) == Some(Signedness::Unsigned);
+        let resize = if is_unsigned { Int::resize_unsigned } else { Int::resize_signed };
+        Ok(Constant::Scalar(resize(&integer.value, width).into()))
+    } else if let Some(float) = value.get::<FloatAttr>(cx) {
+        Ok(Constant::Scalar(float.value.into()))
+    } else if let Some(reference) = value.get::<SymbolRefAttr>(cx) {
+        target.address(reference.leaf().text(cx))
+    } else if let Some(equivalent) = value.get::<DsoLocalEquivalentAttr>(cx) {
+        target.local_equivalent(equivalent.sym.value(cx))
+    } else if let Some(elements) = value.as_array(cx) {
+        let members = Members::of(cx, ty).filter(|members| members.len() == elements.len() as u64);
+        let members = members.ok_or_else(unfit)?;
+        let parts = elements
+            .iter()
+            .zip(0..)
+            .map(|(&element, at)| deeper(|| literal(target, element, members.ty(at))));
+        Ok(Constant::Parts(Rc::new(parts.collect::<Result<_>>()?)))
+    } else {
+        let dense = as_dense(cx, value)?.filter(|&dense| number_count(cx, dense) == scalar_count(cx, ty));
+        dense.and_then(|dense| dense_at(cx, dense, 0, ty)).ok_or_else(unfit)
+    }
 }
 
 fn number_count(cx: &Context, dense: Attribute) -> Option<u64> {

@@ -137,7 +137,12 @@ fn scalar_count(cx: &Context, mut ty: Type) -> Option<u64> {
 }
 
 /// The part at `index` of a constant whose type has these `members`.
-pub(in crate::llvm) fn part<S: Clone>(cx: &Context, whole: &Constant<S>, members: Members<'_>, index: u64) -> Result<Constant<S>> {
+pub(in crate::llvm) fn part<S: Clone>(
+    cx: &Context,
+    whole: &Constant<S>,
+    members: Members<'_>,
+    index: u64,
+) -> Result<Constant<S>> {
     ensure!(index < members.len(), "has the position {index} in a constant of {} parts", members.len());
     let found = match *whole {
         Constant::Filled(filling) => Some(Constant::Filled(filling)),
@@ -148,7 +153,8 @@ pub(in crate::llvm) fn part<S: Clone>(cx: &Context, whole: &Constant<S>, members
         }
         Constant::Scalar(_) | Constant::Symbolic(_) => None,
     };
-    found.ok_or_else(|| odessa::error!("can't be translated, since it takes apart what only the linker knows"))
+    found
+        .ok_or_else(|| odessa::error!("can't be translated, since it takes apart what only the linker knows"))
 }
 
 /// The constant of type `ty` that starts at the number `first` of dense elements.

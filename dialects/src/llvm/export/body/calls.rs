@@ -4,10 +4,10 @@ use odessa::prelude::*;
 
 use super::Body;
 use super::instructions::fast_math;
+use crate::llvm::backend::{Fields, bundled_count, passed_by};
 use crate::llvm::export::attributes::calling_convention;
 use crate::llvm::export::text::{Quoted, address_space, symbol, words};
 use crate::llvm::{ArrayType, AsmDialect, PointerType, TailCallKind};
-use crate::llvm::backend::{Fields, passed_by, bundled_count};
 
 /// What differs between the kinds of calls.
 pub(super) struct Call<'a> {

@@ -4,10 +4,10 @@ use odessa::VectorType;
 use odessa::prelude::*;
 
 use super::Body;
+use crate::llvm::backend::Fields;
 use crate::llvm::export::text::{chosen, words};
 use crate::llvm::export::types::takes_fast_math;
 use crate::llvm::{FCmpPredicate, FastmathFlags, GepNoWrapFlags, ICmpPredicate, IntegerOverflowFlags};
-use crate::llvm::backend::{Fields};
 
 /// Among the constant indices of `llvm.getelementptr`, it stands for the next operand.
 const DYNAMIC_INDEX: i64 = i32::MIN as i64;

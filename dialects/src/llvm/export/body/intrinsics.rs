@@ -5,11 +5,11 @@ use odessa::prelude::*;
 
 use super::Body;
 use super::calls::Call;
+use crate::llvm::backend::{Fields, passed_by};
 use crate::llvm::export::constants::scalar_text;
 use crate::llvm::export::globals::alignment;
 use crate::llvm::export::text::{symbol, words};
 use crate::llvm::export::types::with_ellipsis;
-use crate::llvm::backend::{Fields, passed_by};
 
 /// The attributes that are an intrinsic's last arguments, in their order.
 const IMMEDIATES: [&str; 11] = [

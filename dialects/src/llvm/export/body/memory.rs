@@ -3,10 +3,10 @@
 use odessa::prelude::*;
 
 use super::Body;
+use crate::llvm::backend::Fields;
 use crate::llvm::export::globals::alignment;
 use crate::llvm::export::text::{Quoted, address_space, words};
 use crate::llvm::{AtomicBinOp, AtomicOrdering, PointerType};
-use crate::llvm::backend::{Fields};
 
 impl Body<'_, '_> {
     pub(super) fn access(&mut self, op: Op, name: &str) -> Result<String> {

@@ -16,10 +16,10 @@ use rustc_hash::FxHashMap;
 pub(super) use edges::block_label;
 pub(super) use instructions::{address_flags, address_indices, overflow_flags};
 
+use super::Exporter;
 use super::metadata::{Node, Subprogram};
-use super::{Exporter};
+use crate::llvm::backend::{Evaluator, is_leaf, mnemonic};
 use crate::llvm::{DereferenceableAttr, VoidType};
-use crate::llvm::backend::{mnemonic, is_leaf, Evaluator};
 
 pub(super) struct Body<'a, 'ir> {
     exporter: &'a mut Exporter<'ir>,

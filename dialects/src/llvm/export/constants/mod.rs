@@ -110,4 +110,3 @@ fn tagged_positions(function: Op, ir: &Ir) -> FxHashMap<u32, usize> {
     }
     positions
 }
-

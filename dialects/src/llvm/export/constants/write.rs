@@ -3,11 +3,11 @@
 use odessa::prelude::*;
 use odessa::{DenseElementsAttr, Float, FloatFormat, Scalar, VectorType};
 
-use super::{Constant};
-use crate::llvm::export::text::{Quoted};
-use crate::llvm::export::{Exporter};
+use super::Constant;
+use crate::llvm::backend::{Filling, Members, deeper, ensure_fits, part};
+use crate::llvm::export::Exporter;
+use crate::llvm::export::text::Quoted;
 use crate::llvm::{PointerType, StructType, TokenType};
-use crate::llvm::backend::{ensure_fits, deeper, Filling, Members, part};
 
 impl Exporter<'_> {
     /// Writes it without its type.

@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 
 pub(super) use lines::{LineTables, Subprogram};
 
+use super::Exporter;
 use super::text::Quoted;
-use super::{Exporter};
-use crate::llvm::backend::{deeper};
+use crate::llvm::backend::deeper;
 
 /// A reference to a node: `!7`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
