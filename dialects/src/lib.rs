@@ -2,6 +2,8 @@
 //!
 //! Naming this crate is enough for `Context::new()` to know them: `use odessa_dialects as _;`.
 
+#![warn(missing_debug_implementations)]
+
 #[cfg(feature = "arith")]
 pub mod arith;
 #[cfg(feature = "cf")]

@@ -102,7 +102,8 @@ impl Context {
         self.0.threading.store(allowed, Ordering::Relaxed);
     }
 
-    pub(crate) fn uses_threads(&self) -> bool {
+    /// Whether work on this context may go to several threads.
+    pub fn uses_threads(&self) -> bool {
         cfg!(feature = "parallel") && self.0.threading.load(Ordering::Relaxed)
     }
 

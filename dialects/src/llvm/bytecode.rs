@@ -112,8 +112,11 @@ numbers! {
     u64 => |number| number, Some;
     u32 => u64::from, |number| number.try_into().ok();
     DiEmissionKind, DiFlags, DiNameTableKind, DiSubprogramFlags => EnumKind::to_u64, EnumKind::from_u64;
-    DwarfCallingConvention, DwarfEncoding, DwarfLanguage, DwarfOperation, DwarfTag =>
+    DwarfLanguage, DwarfOperation =>
         |constant| constant.number().into(), |number| Self::from_number(number.try_into().ok()?);
+    DwarfCallingConvention, DwarfEncoding, DwarfTag =>
+        |constant| constant.number().into(),
+        |number| if number == 0 { Some(Self::NONE) } else { Self::from_number(number.try_into().ok()?) };
 }
 
 impl Part for bool {

@@ -51,6 +51,7 @@ odessa::attr_constraint! {
 }
 
 /// A pointer into address space 0.
+#[derive(Debug)]
 pub struct DefaultPointer;
 
 impl TypeConstraint for DefaultPointer {
@@ -66,6 +67,7 @@ impl TypeConstraint for DefaultPointer {
 }
 
 /// An [`LlvmVector`] whose elements pass `C`.
+#[derive(Debug)]
 pub struct LlvmVectorOf<C>(PhantomData<C>);
 
 impl<C: TypeConstraint> TypeConstraint for LlvmVectorOf<C> {

@@ -10,6 +10,8 @@ mod enums;
 mod export;
 mod inlining;
 pub mod intrinsics;
+#[cfg(feature = "jit")]
+pub mod jit;
 mod layout;
 #[cfg(feature = "lower")]
 pub mod lower;

@@ -73,6 +73,14 @@ fn every_op_comes_back_whole() {
 }
 
 #[test]
+fn a_plain_property_and_its_discardable_namesake_both_stay() {
+    let text =
+        b"llvm.func @f(%x: i8) { %0 = llvm.add %x, %x overflow<nsw> {overflowFlags = 7} : i8  llvm.return }";
+    let printed = opt(&[], &opt(EMIT, text));
+    assert!(String::from_utf8_lossy(&printed).contains("overflow<nsw> {overflowFlags = 7 : i64}"));
+}
+
+#[test]
 fn debug_information_is_as_large_as_its_graph_and_not_as_its_paths() {
     let mut text = String::from("#t0 = #llvm.di_basic_type<tag = DW_TAG_base_type, name = \"int\">\n");
     for level in 1..60 {

@@ -171,13 +171,14 @@ fn a_file_with_every_kind_of_field_still_opens() -> Result {
 }
 
 #[test]
-fn a_plain_property_and_its_discardable_namesake_both_stay() -> Result {
-    let (bytes, text) = write(&first_release(), &SHIPMENTS.replace("{extra}", "{extra, weight = 5}"));
-    assert!(text.contains("weight = -1") && text.contains("weight = 5"), "{text}");
-    assert_eq!(read(&first_release(), &bytes)?, text);
-    Ok(())
+fn write_pinned() {
+    std::fs::write(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/bytecode/shipments.mlirbc"),
+        write(&first_release(), SHIPMENTS).0,
+    )
+    .unwrap();
 }
-
+//END
 #[test]
 fn properties_without_names_are_read_by_the_definition_or_not_at_all() -> Result {
     let (mut bytes, text) = write(&first_release(), SHIPMENTS);

@@ -14,7 +14,13 @@ use crate::text::{DataSyntax, OpParser, OpPrinter};
 /// Whether some op of `def` may not read back. Beside what the macro has found, there is what only the registry shows.
 pub(super) fn is_needed(format: &Format, leaves: &[Element], def: &OpDef) -> bool {
     let may_precede_op = !def.info().is_terminator;
+    // `attr-dict` would print it, and not read it.
+    let is_unbound_property = |field: usize| {
+        def.attrs[field].constraint.is_plain_property()
+            && !leaves.iter().any(|it| it.attr() == Some(field) || matches!(it, Element::PropDict))
+    };
     format.choices.are_ambiguous
+        || (0..def.attrs.len()).any(is_unbound_property)
         || leaves.iter().any(|&element| is_open_ended(element, leaves, def))
         || (may_precede_op && format.choices.are_ambiguous_before_op)
         || (may_precede_op && has_choices(format) && keywords(leaves, def).into_iter().any(is_op_name))
@@ -184,8 +190,8 @@ impl Printing<'_> {
         let in_dictionary =
             |name: &str| p.written_attrs().iter().find(|attr| attr.name.text(ir).as_str() == name);
         let keeps_inherent = self.def.attrs.iter().enumerate().all(|(index, field)| {
-            let parsed =
-                bound.state.attr_slot(index).or_else(|| in_dictionary(field.name).map(|attr| attr.value));
+            let written = in_dictionary(field.name).filter(|_| !field.constraint.is_plain_property());
+            let parsed = bound.state.attr_slot(index).or(written.map(|attr| attr.value));
             let default = ir.default_of(self.def.info(), index);
             // A property's own syntax may change its value. Another attribute need not come back as the same handle.
             let is_same = !matches!(field.constraint.syntax, AttrSyntax::Own(_))
