@@ -1,5 +1,5 @@
 // cargo run --example poly -- dialects/examples/poly.mlir --canonicalize
-// cargo run --example poly -- dialects/examples/poly.mlir --canonicalize --lower-poly --canonicalize
+// cargo run --example poly -- dialects/examples/poly.mlir --lower-poly --convert-to-llvm --run
 
 // The slope of (1 + x)² at 3, which folds to 8.
 func.func @slope() -> i32 {
@@ -20,4 +20,14 @@ func.func @combine(%p: !poly.poly<3>, %x: i32) -> i32 {
   %sum = poly.add %pa, %pb : !poly.poly<3>
   %value = poly.eval %sum at %x : !poly.poly<3>
   return %value : i32
+}
+
+func.func @main() {
+  %slope = call @slope() : () -> i32
+  poly.print "the slope of (1 + x)^2 at 3 is", %slope
+  %p = poly.constant <1, 1> : !poly.poly<3>
+  %ten = arith.constant 10 : i32
+  %value = call @combine(%p, %ten) : (!poly.poly<3>, i32) -> i32
+  poly.print "(1 + x)(2 + 5x + x^2) at 10 is", %value
+  return
 }

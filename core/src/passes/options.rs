@@ -86,6 +86,11 @@ pub struct OptionDef {
 }
 
 impl OptionDef {
+    #[cfg(feature = "opt")]
+    pub(crate) fn is_list(&self) -> bool {
+        self.expected == <Vec<String>>::EXPECTED
+    }
+
     #[doc(hidden)]
     pub const fn new<T: PassOption>(
         name: &'static str,

@@ -1,15 +1,15 @@
-//! The dialect: a type, an attribute, an interface and seven ops. Their folds are in `simplify.rs`.
+//! The dialect: a type, an attribute, an interface and eight ops. Their folds are in `simplify.rs`.
 
 use odessa::inlining::Inliner;
 use odessa::interfaces::MaterializeConstant;
 use odessa::prelude::*;
 use odessa::traits::{ConstantLike, Involution};
 use odessa_dialects::arith::Arith;
+use odessa_dialects::llvm::Llvm;
 use odessa_dialects::scf::Scf;
-use odessa_dialects::tensor::Tensor;
 
 /// Polynomials whose coefficients are `i32`s that wrap around.
-#[dialect(name = "poly", depends = [Arith, Scf, Tensor], traits = [MaterializeConstant, Inliner])]
+#[dialect(name = "poly", depends = [Arith, Llvm, Scf], traits = [MaterializeConstant, Inliner])]
 pub struct Poly;
 
 /// Lets `--inline` move these ops to other functions.
@@ -213,4 +213,11 @@ pub struct EvalOp {
     input: Operand<PolyType>,
     point: Operand<I32>,
     result: OpResult<I32>,
+}
+
+/// Prints a line with a label and a number.
+#[op(dialect = Poly, name = "print", format = "$label `,` $value attr-dict")]
+pub struct PrintOp {
+    label: Attr<StringAttr>,
+    value: Operand<I32>,
 }

@@ -1,17 +1,18 @@
-//! `--lower-poly`: a polynomial becomes the tensor of its coefficients.
+//! `--lower-poly`: a polynomial becomes the vector of its coefficients. `--convert-to-llvm` takes it from there.
 
 use std::collections::HashMap;
 
 use odessa::Int;
 use odessa::prelude::*;
 use odessa::rewrite::{Conversion, Pattern, Patterns, TypeConverter};
-use odessa_dialects::arith::{self, AddIOp, IndexCastOp, MulIOp, SubIOp};
+use odessa_dialects::arith::{self, AddIOp, MulIOp, SubIOp};
+use odessa_dialects::llvm::lower::{ConvertToLlvm, c_string, call_external};
+use odessa_dialects::llvm::{ExtractElementOp, FunctionType, InsertElementOp, PointerType};
 use odessa_dialects::scf::{ForOp, YieldOp};
-use odessa_dialects::tensor::{ExtractOp, FromElementsOp, InsertOp};
 
 use super::dialect::*;
 
-/// Lowers polynomials to arith, scf and tensor.
+/// Lowers polynomials to arithmetic and loops over vectors.
 #[pass(name = "lower-poly")]
 pub struct LowerPoly {
     /// Evaluate without a loop up to this degree.
@@ -29,10 +30,11 @@ impl Pass for LowerPoly {
             }))
             .with(Pattern::converting::<EvalOp>("lower_eval", |op, new, rw| self.lower_eval(op, new, rw)));
         let types = TypeConverter::new()
-            .convert_kind(|cx, poly: &PolyType| Type::tensor(cx, [poly.degree as i64 + 1], Type::I32));
+            .convert_kind(|cx, poly: &PolyType| Type::vector(cx, [poly.degree as i64 + 1], Type::I32));
         // `with_signatures` takes care of the functions, calls, branches and loops that pass polynomials on.
         Conversion::new(patterns)
             .illegal_dialect::<Poly>()
+            .legal::<PrintOp>()
             .types(types)
             .with_signatures()
             .apply_partial(root, ir)
@@ -56,20 +58,21 @@ fn degrees_of_results(root: Op, ir: &Ir) -> HashMap<Op, usize> {
 #[pattern(set = LowerPoly)]
 fn lower_constant(op: ConstantOp, rw: &mut Rewriter) -> Rewrite {
     let coefficients = op.value(rw).clone();
-    let tensor = constant_like(op.result(rw), |power| coefficients.at(power), rw)?;
-    rw.replace(*op, [tensor])
+    let vector = constant_like(op.result(rw), |power| coefficients.at(power), rw)?;
+    rw.replace(*op, [vector])
 }
 
 #[pattern(set = LowerPoly)]
 fn lower_make(op: MakeOp, rw: &mut Rewriter) -> Rewrite {
-    let result = op.result(rw);
-    let mut elements = op.coefficients(rw).to_vec();
-    elements.resize(PolyType::degree_of(result, rw) + 1, arith::ConstantOp::int(rw, Type::I32, 0)?);
-    let ty = rw.converted_type(result.ty(rw))?;
-    rw.replace_with_new(*op, FromElementsOp::build(elements).result(ty))
+    let mut vector = constant_like(op.result(rw), |_| 0, rw)?;
+    for (power, coefficient) in op.coefficients(rw).to_vec().into_iter().enumerate() {
+        let power = number(power, rw)?;
+        vector = rw.value(InsertElementOp::build(vector, coefficient, power))?;
+    }
+    rw.replace(*op, [vector])
 }
 
-/// `new` has the op's accessors, which give the operands as tensors.
+/// `new` has the op's accessors, which give the operands as vectors.
 #[pattern(set = LowerPoly)]
 fn lower_add(op: AddOp, new: AddOpAdaptor, rw: &mut Rewriter) -> Rewrite {
     rw.replace_with_new(*op, AddIOp::build(new.lhs(), new.rhs()))
@@ -84,33 +87,32 @@ fn lower_neg(op: NegOp, new: NegOpAdaptor, rw: &mut Rewriter) -> Rewrite {
 #[pattern(set = LowerPoly)]
 fn lower_derivative(op: DerivativeOp, new: DerivativeOpAdaptor, rw: &mut Rewriter) -> Rewrite {
     let zero = constant_like(op.result(rw), |_| 0, rw)?;
-    let one = index(1, rw)?;
-    let degree = index(PolyType::degree_of(op.result(rw), rw), rw)?;
+    let one = number(1, rw)?;
+    let degree = number(PolyType::degree_of(op.result(rw), rw), rw)?;
     let derivative = fold_loop(degree, zero, rw, |power, so_far, b| {
         let above = b.value(AddIOp::build(power, one))?;
-        let coefficient = b.value(ExtractOp::build(new.input(), [above]))?;
-        let factor = b.value(IndexCastOp::build(above).result(Type::I32))?;
-        let scaled = b.value(MulIOp::build(coefficient, factor))?;
-        b.value(InsertOp::build(scaled, so_far, [power]))
+        let coefficient = b.value(ExtractElementOp::build(new.input(), above))?;
+        let scaled = b.value(MulIOp::build(coefficient, above))?;
+        b.value(InsertElementOp::build(so_far, scaled, power))
     })?;
     rw.replace(*op, [derivative])
 }
 
 fn lower_mul(op: MulOp, new: MulOpAdaptor, degree: usize, rw: &mut Rewriter) -> Rewrite {
     let zero = constant_like(op.result(rw), |_| 0, rw)?;
-    let one = index(1, rw)?;
-    let count = index(degree + 1, rw)?;
-    let nothing = arith::ConstantOp::int(rw, Type::I32, 0)?;
+    let one = number(1, rw)?;
+    let count = number(degree + 1, rw)?;
+    let nothing = number(0, rw)?;
     let product = fold_loop(count, zero, rw, |power, so_far, b| {
         let terms = b.value(AddIOp::build(power, one))?;
         let coefficient = fold_loop(terms, nothing, b, |left_power, sum, b| {
             let right_power = b.value(SubIOp::build(power, left_power))?;
-            let left = b.value(ExtractOp::build(new.lhs(), [left_power]))?;
-            let right = b.value(ExtractOp::build(new.rhs(), [right_power]))?;
+            let left = b.value(ExtractElementOp::build(new.lhs(), left_power))?;
+            let right = b.value(ExtractElementOp::build(new.rhs(), right_power))?;
             let term = b.value(MulIOp::build(left, right))?;
             b.value(AddIOp::build(sum, term))
         })?;
-        b.value(InsertOp::build(coefficient, so_far, [power]))
+        b.value(InsertElementOp::build(so_far, coefficient, power))
     })?;
     rw.replace(*op, [product])
 }
@@ -119,17 +121,17 @@ impl LowerPoly {
     /// Horner's rule, from the highest power down.
     fn lower_eval(&self, op: EvalOp, new: EvalOpAdaptor, rw: &mut Rewriter) -> Rewrite {
         let degree = PolyType::degree_of(op.input(rw), rw);
-        let highest = index(degree, rw)?;
-        let count = index(degree + 1, rw)?;
+        let highest = number(degree, rw)?;
+        let count = number(degree + 1, rw)?;
         let step = |done: Value, sum: Value, b: &mut Builder<'_>| {
             let power = b.value(SubIOp::build(highest, done))?;
-            let coefficient = b.value(ExtractOp::build(new.input(), [power]))?;
+            let coefficient = b.value(ExtractElementOp::build(new.input(), power))?;
             let shifted = b.value(MulIOp::build(sum, new.point()))?;
             b.value(AddIOp::build(shifted, coefficient))
         };
-        let zero = arith::ConstantOp::int(rw, Type::I32, 0)?;
+        let zero = number(0, rw)?;
         let value = if degree <= self.unroll_degree {
-            (0..=degree).try_fold(zero, |sum, done| step(index(done, rw)?, sum, rw))?
+            (0..=degree).try_fold(zero, |sum, done| step(number(done, rw)?, sum, rw))?
         } else {
             fold_loop(count, zero, rw, step)?
         };
@@ -137,11 +139,22 @@ impl LowerPoly {
     }
 }
 
-fn index(value: usize, b: &mut Builder<'_>) -> Result<Value> {
-    arith::ConstantOp::int(b, Type::INDEX, value as i64)
+/// A pattern can also join a shipped pass.
+#[pattern(set = ConvertToLlvm)]
+fn lower_print(op: PrintOp, new: PrintOpAdaptor, rw: &mut Rewriter) -> Rewrite {
+    let printf = FunctionType::of(rw, &[PointerType::of(rw, 0)], &[Type::I32], true)?;
+    let format = c_string(rw, "%s %d\n")?;
+    let label = op.label(rw).to_owned();
+    let label = c_string(rw, label)?;
+    call_external(rw, "printf", printf, &[format, label, new.value()])?;
+    rw.replace(*op, [])
 }
 
-/// The tensor for a polynomial of the type of `poly`, which has `coefficient(power)` for each power.
+fn number(value: usize, b: &mut Builder<'_>) -> Result<Value> {
+    arith::ConstantOp::int(b, Type::I32, value as i64)
+}
+
+/// The vector for a polynomial of the type of `poly`, which has `coefficient(power)` for each power.
 fn constant_like(poly: Value, coefficient: impl Fn(usize) -> i32, rw: &mut Rewriter) -> Result<Value> {
     let values = (0..=PolyType::degree_of(poly, rw)).map(|power| Int::new(32, coefficient(power).into()));
     let elements = Attribute::dense(rw, rw.converted_type(poly.ty(rw))?, values)?;
@@ -155,9 +168,9 @@ fn fold_loop(
     b: &mut Builder<'_>,
     step: impl FnOnce(Value, Value, &mut Builder<'_>) -> Result<Value>,
 ) -> Result<Value> {
-    let zero = index(0, b)?;
-    let one = index(1, b)?;
-    let types = [Type::INDEX, start.ty(b)];
+    let zero = number(0, b)?;
+    let one = number(1, b)?;
+    let types = [Type::I32, start.ty(b)];
     b.value(ForOp::build(zero, count, one, [start]).body_with(types, |b, arguments| {
         let next = step(arguments[0], arguments[1], b)?;
         b.create(YieldOp::build([next])).map(drop)

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::interpreter::evaluate;
-use super::{PRINT, assert_prints, transform};
+use super::{PRINT, Way, assert_prints, seeds, transform};
 
 const FUNCTIONS: usize = 4;
 const SLOT: &str = "memref<i64>";
@@ -245,18 +245,13 @@ impl Generator {
     }
 }
 
-fn seeds(default: u64) -> Vec<u64> {
-    (0..std::env::var("ODESSA_SEEDS").map_or(default, |count| count.parse().unwrap())).collect()
-}
-
 fn result_of(program: &str, seed: u64) -> i64 {
     evaluate(program, &format!("main_{seed}"), &[])
 }
 
-/// `ODESSA_SEEDS=1000` tries more programs.
 #[test]
 fn programs_of_calls_and_slots_keep_their_results() {
-    let seeds = seeds(25);
+    let seeds: Vec<_> = seeds(25).collect();
     let mut changed = [0; PIPELINES.len()];
     for &seed in &seeds {
         let program = transform(&Generator::program(seed), &[]);
@@ -274,11 +269,20 @@ fn programs_of_calls_and_slots_keep_their_results() {
     assert!(changed.iter().all(|&count| count > seeds.len() / 4), "too little was tried: {changed:?}");
 }
 
-/// Many programs share a module, since it takes the runner longer to start than to run one.
 #[test]
-#[ignore = "needs mlir-opt-22 and mlir-runner-22"]
-fn with_mlir_programs_of_calls_and_slots_print_the_same_after_each_pass() {
-    for seeds in seeds(20).chunks(50) {
+fn programs_of_calls_and_slots_print_their_results_when_compiled() {
+    assert_results_are_printed(&[Way::Jit], 5);
+}
+
+#[test]
+#[ignore = "needs clang-22, mlir-opt-22 and mlir-runner-22"]
+fn with_mlir_programs_of_calls_and_slots_print_their_results_all_ways() {
+    assert_results_are_printed(&Way::ALL, 20);
+}
+
+/// Many programs share a module, since it takes the tools longer to start than to run one.
+fn assert_results_are_printed(ways: &[Way], count: u64) {
+    for seeds in Vec::from_iter(seeds(count)).chunks(50) {
         let mut module = PRINT.to_owned();
         let mut main = "func.func @main() {\n".to_owned();
         let mut expected = Vec::new();
@@ -293,7 +297,9 @@ fn with_mlir_programs_of_calls_and_slots_print_the_same_after_each_pass() {
         // This erases the unreachable blocks, which MLIR can't lower, and does no more.
         let module = transform(&module, &["--canonicalize=max-num-rewrites=0 region-simplify=disabled"]);
         for passes in PIPELINES {
-            assert_prints(&module, passes, &expected, &format!("calls-{}", seeds[0]));
+            for &way in ways {
+                assert_prints(way, &module, passes, &expected, &format!("calls-{count}"));
+            }
         }
     }
 }

@@ -1,19 +1,25 @@
-//! Passes keep meaning: programs print the same before and after them, when MLIR lowers and runs them.
+//! Passes and back ends keep meaning: a program prints the same before and after each pass, and whichever way it is run.
 //!
 //! This is a program of its own since it links the example dialect, which tests of all shipped ops must not see.
 
+// It enters the code that it compiles.
+#![allow(unsafe_code)]
+
+mod c_programs;
 mod calls_and_slots;
+mod edges;
 mod interpreter;
+mod jit;
+mod memrefs;
 mod own_dialect;
 mod poly;
 mod programs;
 mod records;
 mod tiling;
-
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod ways;
 
 use odessa::tools::{Exit, Streams, run_opt};
+use ways::Way;
 
 /// Prints a number as a line of 16 letters, one for each hex digit. It needs no library but C's.
 const PRINT: &str = "
@@ -37,15 +43,10 @@ func.func private @print(%x: i64) {
 }
 ";
 
-const TO_LLVM: &[&str] = &[
-    "--convert-elementwise-to-linalg",
-    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops copy-before-write",
-    "--convert-linalg-to-loops",
-    "--convert-scf-to-cf",
-    "--arith-expand",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
-];
+/// How many seeds a test tries. `ODESSA_SEEDS=1000` tries more.
+fn seeds(default: u64) -> std::ops::Range<u64> {
+    0..std::env::var("ODESSA_SEEDS").map_or(default, |count| count.parse().unwrap())
+}
 
 /// `program` after Odessa's `passes`.
 fn transform(program: &str, passes: &[&str]) -> String {
@@ -57,47 +58,22 @@ fn transform(program: &str, passes: &[&str]) -> String {
     String::from_utf8(output).unwrap()
 }
 
-/// The numbers that `@main` prints.
-fn run(program: &str) -> Vec<i64> {
-    let lowering = if program.contains("tensor<") { TO_LLVM } else { &TO_LLVM[3..] };
-    let lowered = pipe("mlir-opt-22", lowering, program);
-    let printed = pipe("mlir-runner-22", &["-e", "main", "--entry-point-result=void"], &lowered);
-    let number =
-        |line: &str| line.bytes().rfold(0, |number: i64, letter| number << 4 | i64::from(letter - b'a'));
-    printed.lines().map(number).collect()
-}
-
-/// Both tools read all their input before they write, so the pipes can't block each other.
-fn pipe(tool: &str, args: &[&str], input: &str) -> String {
-    let mut command = Command::new(tool);
-    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child =
-        command.spawn().unwrap_or_else(|cause| panic!("can't run {tool}, from mlir-22-tools: {cause}"));
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(
-        output.status.success(),
-        "{tool}: {}\n{}",
-        output.status,
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
-}
-
 /// Keeps the program in a file, to look at after a failure.
 #[track_caller]
-fn assert_prints(program: &str, passes: &[&str], expected: &[i64], name: &str) {
+fn assert_prints(way: Way, program: &str, passes: &[&str], expected: &[i64], name: &str) {
     let path = format!("{}/{name}.mlir", env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(&path, program).unwrap();
-    println!("running {path} after {passes:?}");
-    let found = run(&transform(program, passes));
+    let found = way.run(&transform(program, passes));
     let at = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
-    assert_eq!(found.get(at), expected.get(at), "number {at} differs");
+    assert_eq!(
+        found.get(at),
+        expected.get(at),
+        "number {at} differs: {path} after {passes:?}, run by {way:?}"
+    );
 }
 
 #[test]
-#[ignore = "needs mlir-opt-22 and mlir-runner-22"]
-fn with_mlir_a_switch_looks_at_all_64_bits() {
+fn a_switch_looks_at_all_64_bits() {
     let program = format!(
         "{PRINT} func.func @main() {{
           %flag = arith.constant 4294967297 : index
@@ -109,5 +85,5 @@ fn with_mlir_a_switch_looks_at_all_64_bits() {
           return
         }}"
     );
-    assert_prints(&program, &["--convert-scf-to-cf"], &[2], "switch");
+    assert_prints(Way::Jit, &program, &["--convert-scf-to-cf"], &[2], "switch");
 }

@@ -12,7 +12,7 @@ use std::num::Wrapping;
 
 use fastrand::Rng;
 
-use super::{PRINT, assert_prints, transform};
+use super::{PRINT, Way, assert_prints, transform};
 
 const TYPE: &str = "!poly.poly<4>";
 type Polynomial = [Wrapping<i32>; 5];
@@ -97,18 +97,18 @@ fn the_example_file_folds_factors_and_lowers() {
     );
     assert_eq!(simplified.matches("poly.mul").count(), 1, "{simplified}");
     let lowered = transform(example, &["--lower-poly"]);
-    assert!(!lowered.contains("poly") && !lowered.contains("unrealized"), "{lowered}");
-    assert!(lowered.contains("@combine(%arg0: tensor<4xi32>, %arg1: i32)"), "{lowered}");
+    assert!(!lowered.contains("!poly") && !lowered.contains("unrealized"), "{lowered}");
+    assert!(lowered.contains("@combine(%arg0: vector<4xi32>, %arg1: i32)"), "{lowered}");
 }
 
 #[test]
-#[ignore = "needs mlir-opt-22 and mlir-runner-22"]
-fn with_mlir_polynomials_come_to_what_rust_computes() {
-    for seed in 0..3 {
+fn polynomials_come_to_what_rust_computes() {
+    for seed in 0..2 {
         let (program, expected) = program(seed);
         let name = format!("poly-{seed}");
-        assert_prints(&program, &["--lower-poly"], &expected, &name);
+        assert_prints(Way::Jit, &program, &["--lower-poly"], &expected, &name);
         assert_prints(
+            Way::Jit,
             &program,
             &["--sccp", "--canonicalize", "--lower-poly=unroll-degree=4", "--cse"],
             &expected,

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{PRINT, assert_prints, run, transform};
+use super::{PRINT, Way, assert_prints, seeds, transform};
 
 const INTEGERS: [(&str, u32); 8] =
     [("i1", 1), ("i7", 7), ("i8", 8), ("i16", 16), ("i32", 32), ("i64", 64), ("i100", 100), ("index", 64)];
@@ -398,16 +398,27 @@ fn random_programs_stay_valid_under_every_pipeline() {
     }
 }
 
-/// `ODESSA_SEEDS=100` tries more programs.
 #[test]
-#[ignore = "needs mlir-opt-22 and mlir-runner-22"]
-fn with_mlir_random_programs_print_the_same_after_each_pass() {
-    for seed in 0..std::env::var("ODESSA_SEEDS").map_or(6, |count| count.parse().unwrap()) {
+fn random_programs_print_the_same_after_each_pass() {
+    for seed in seeds(2) {
         let program = Generator::program(seed);
-        let expected = run(&program);
+        let expected = Way::Jit.run(&program);
         assert!(expected.len() > 100, "seed {seed} prints too little to tell");
         for passes in PIPELINES {
-            assert_prints(&program, passes, &expected, &format!("program-{seed}"));
+            assert_prints(Way::Jit, &program, passes, &expected, "program");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22, mlir-opt-22 and mlir-runner-22"]
+fn with_mlir_random_programs_print_the_same_all_ways() {
+    for seed in seeds(10) {
+        let program = Generator::program(seed);
+        let expected = Way::Mlir.run(&program);
+        assert!(expected.len() > 100, "seed {seed} prints too little to tell");
+        for way in [Way::Jit, Way::Clang] {
+            assert_prints(way, &program, &[], &expected, "program-all-ways");
         }
     }
 }

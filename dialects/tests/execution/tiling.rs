@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::{PRINT, assert_prints};
+use super::{PRINT, Way, assert_prints, seeds};
 
 /// A loop of the nest, as the transformations so far have left it.
 #[derive(Clone)]
@@ -122,14 +122,13 @@ fn program(seed: u64) -> (String, Vec<i64>) {
 }
 
 #[test]
-#[ignore = "needs mlir-opt-22 and mlir-runner-22"]
-fn with_mlir_tiled_nests_run_in_tile_order() {
-    for seed in 0..std::env::var("ODESSA_SEEDS").map_or(4, |count| count.parse().unwrap()) {
+fn tiled_nests_run_in_tile_order() {
+    for seed in seeds(2) {
         let (program, expected) = program(seed);
         let name = format!("tiling-{seed}");
-        assert_prints(&program, &["--lower-omp-loops"], &expected, &name);
+        assert_prints(Way::Jit, &program, &["--lower-omp-loops"], &expected, &name);
         let before = ["--sccp", "--cse", "--loop-invariant-code-motion", "--canonicalize"];
         let after = ["--lower-omp-loops", "--canonicalize", "--convert-scf-to-cf"];
-        assert_prints(&program, &[&before[..], &after].concat(), &expected, &name);
+        assert_prints(Way::Jit, &program, &[&before[..], &after].concat(), &expected, &name);
     }
 }

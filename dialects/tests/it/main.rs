@@ -8,6 +8,7 @@ mod canonicalize;
 mod capped;
 mod definitions;
 mod doc_examples;
+mod export;
 mod loop_mapping;
 mod middle;
 mod round_trips;

@@ -3,12 +3,14 @@
 use odessa::Context;
 use odessa::tools::{Exit, Streams, run_opt};
 
-const OP_COUNTS: [(&str, usize); 11] = [
+const OP_COUNTS: [(&str, usize); 13] = [
     ("arith", 51),
     ("builtin", 2),
     ("cf", 4),
+    ("dlti", 0),
     ("func", 5),
     ("index", 26),
+    ("llvm", 210),
     ("math", 46),
     ("memref", 32),
     ("omp", 5),

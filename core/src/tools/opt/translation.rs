@@ -27,11 +27,16 @@ impl TranslationFlags {
         def.is_some()
     }
 
-    /// Notes the flag, and says whether it is an option of some translation.
+    /// Notes the flag, and says whether it is an option of some translation. A list that is given again grows.
     pub fn take_option(&mut self, name: &str, value: Option<&str>) -> bool {
         let is_option = TranslationDef::all().any(|def| has_option(def, name));
-        if is_option {
-            self.options.push((name.to_owned(), value.unwrap_or_default().to_owned()));
+        let value = value.unwrap_or_default();
+        let is_list =
+            TranslationDef::all().flat_map(|def| def.options).any(|it| it.name == name && it.is_list());
+        match self.options.iter_mut().find(|(earlier, _)| is_list && earlier == name) {
+            Some((_, items)) => *items += &format!(",{value}"),
+            None if is_option => self.options.push((name.to_owned(), value.to_owned())),
+            None => {}
         }
         is_option
     }

@@ -171,15 +171,6 @@ fn a_file_with_every_kind_of_field_still_opens() -> Result {
 }
 
 #[test]
-fn write_pinned() {
-    std::fs::write(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/bytecode/shipments.mlirbc"),
-        write(&first_release(), SHIPMENTS).0,
-    )
-    .unwrap();
-}
-//END
-#[test]
 fn properties_without_names_are_read_by_the_definition_or_not_at_all() -> Result {
     let (mut bytes, text) = write(&first_release(), SHIPMENTS);
     // As MLIR would have written it.

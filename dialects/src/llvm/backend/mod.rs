@@ -54,9 +54,15 @@ pub(super) fn returned_by(op: Op, ir: &Ir) -> Option<Value> {
 pub(super) fn passed_by(call: Op, ir: &Ir) -> &[Value] {
     let for_successors: usize = call.successors(ir).iter().map(|block| block.arguments(ir).len()).sum();
     let operands = call.operands(ir);
-    &operands[..operands.len().saturating_sub(for_successors + bundled_count(call, ir))]
+    let bundled: usize = bundles_of(call, ir).iter().map(|bundle| bundle.len()).sum();
+    &operands[..operands.len().saturating_sub(for_successors + bundled)]
 }
 
-pub(super) fn bundled_count(call: Op, ir: &Ir) -> usize {
-    Fields { op: call, ir }.integers("op_bundle_sizes").iter().sum::<i64>() as usize
+/// The operands of each bundle, for an op that can have such.
+pub(super) fn bundles_of(call: Op, ir: &Ir) -> Vec<&[Value]> {
+    let is_for_bundles = |field: &odessa::ValueField| field.name == "op_bundle_operands";
+    match call.def(ir).and_then(|def| def.operands.iter().position(is_for_bundles)) {
+        Some(field) => call.parts(ir).operand_lists(field).collect(),
+        None => Vec::new(),
+    }
 }

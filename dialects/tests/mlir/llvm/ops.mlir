@@ -190,7 +190,8 @@ llvm.mlir.global thread_local local_unnamed_addr @own(1.0 : f32) {externally_ini
 llvm.mlir.global common @zeros(0 : i64) {addr_space = 1 : i32} : i64
 llvm.mlir.global internal @second() : !llvm.ptr {
   %0 = llvm.mlir.addressof @text : !llvm.ptr
-  %1 = llvm.getelementptr %0[1] : (!llvm.ptr) -> !llvm.ptr, i8
+  %one = llvm.mlir.constant(1) : i64
+  %1 = llvm.getelementptr inbounds|nuw %0[%one] : (!llvm.ptr, i64) -> !llvm.ptr, i8
   llvm.return %1 : !llvm.ptr
 }
 llvm.mlir.alias weak hidden unnamed_addr @other {dso_local} : i32 {
@@ -213,7 +214,7 @@ llvm.func internal @choose() -> !llvm.ptr {
 }
 llvm.mlir.ifunc external hidden @best : !llvm.func<void ()>, !llvm.ptr @choose {dso_local}
 llvm.mlir.global_ctors ctors = [@shared], priorities = [1 : i32], data = [#llvm.zero]
-llvm.mlir.global_dtors dtors = [@shared], priorities = [65535 : i32], data = [@table]
+llvm.mlir.global_dtors dtors = [@shared], priorities = [65535 : i32], data = [#llvm.zero]
 llvm.linker_options ["-l", "m"]
 llvm.module_flags [#llvm.mlir.module_flag<error, "wchar_size", 4 : i32>, #llvm.mlir.module_flag<override, "name", "x">]
 

@@ -4,7 +4,7 @@ use odessa::prelude::*;
 
 use super::Body;
 use super::instructions::fast_math;
-use crate::llvm::backend::{Fields, bundled_count, passed_by};
+use crate::llvm::backend::{Fields, bundles_of, passed_by};
 use crate::llvm::export::attributes::calling_convention;
 use crate::llvm::export::text::{Quoted, address_space, symbol, words};
 use crate::llvm::{ArrayType, AsmDialect, PointerType, TailCallKind};
@@ -108,13 +108,10 @@ impl<'ir> Body<'_, 'ir> {
 
     fn bundles(&mut self, op: Op) -> Result<String> {
         let (fields, ir) = (self.exporter.fields(op), self.ir);
-        let operands = op.operands(ir);
-        let mut rest = operands.iter().skip(operands.len().saturating_sub(bundled_count(op, ir)));
         let mut bundles = Vec::new();
         let tags = fields.list("op_bundle_tags").iter().filter_map(|tag| tag.as_text(ir));
-        for (tag, size) in tags.zip(fields.integers("op_bundle_sizes")) {
-            let values: Vec<_> = rest.by_ref().take(size as usize).copied().collect();
-            bundles.push(format!("{}({})", Quoted(tag), self.all_typed(&values)?.join(", ")));
+        for (tag, values) in tags.zip(bundles_of(op, ir)) {
+            bundles.push(format!("{}({})", Quoted(tag), self.all_typed(values)?.join(", ")));
         }
         Ok(if bundles.is_empty() { String::new() } else { format!("[ {} ]", bundles.join(", ")) })
     }

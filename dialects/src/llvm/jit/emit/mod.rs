@@ -132,6 +132,14 @@ impl<'a> Code<'a> {
     }
 
     pub fn select(&self, condition: Number, yes: Number, no: Number) -> Number {
-        self.emit(yes.lane, |ins| ins.select(condition.register, yes.register, no.register))
+        let choose = |yes, no| self.add_instruction(|ins| ins.select(condition.register, yes, no));
+        if yes.width() <= 64 {
+            return Number { register: choose(yes.register, no.register), lane: yes.lane };
+        }
+        // By halves, or Cranelift may make a minimum of it, which it has no code for at 128 bits.
+        let [first, second] = [yes, no].map(|x| self.add_instruction(|ins| ins.isplit(x.register)));
+        let low = choose(first.0, second.0);
+        let high = choose(first.1, second.1);
+        self.emit(yes.lane, |ins| ins.iconcat(low, high))
     }
 }

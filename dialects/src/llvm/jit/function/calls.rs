@@ -79,11 +79,20 @@ impl Body<'_, '_> {
 
     /// Only assembly without instructions, which C uses as a barrier for the optimiser.
     pub(super) fn assembly(&self, op: Op) -> Result<Vec<Number>> {
-        let is_empty = self.fields(op).require("asm_string", Fields::text)?.trim().is_empty();
-        if !is_empty || !op.results(self.ir).is_empty() {
+        let fields = self.fields(op);
+        if !fields.require("asm_string", Fields::text)?.trim().is_empty() {
             return Err(unsupported("inline assembly"));
         }
         self.code.barrier();
-        Ok(Vec::new())
+        if op.results(self.ir).is_empty() || self.result_lanes(op)?.is_empty() {
+            return Ok(Vec::new());
+        }
+        // An input whose constraint is `0` shares its register with the result, and nothing has changed it.
+        let constraints = fields.require("constraints", Fields::text)?.split(',');
+        let mut of_operands = constraints.filter(|it| !it.starts_with('=') || it.starts_with("=*"));
+        match of_operands.position(|it| it == "0").and_then(|tied| op.operands(self.ir).get(tied)) {
+            Some(&tied) => Ok(self.lanes(tied)?.to_vec()),
+            None => Err(unsupported("inline assembly")),
+        }
     }
 }
