@@ -7,9 +7,9 @@ use super::{AnyType, F32, F64, I8, I16, I32, I64, Index, container_of};
 use crate::ir::{
     AffineMap, AffineMapAttr, ArrayAttr, AttrConstraint, AttrKind, AttrSyntax, Attribute, Context, Count,
     DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, DictionaryAttr, DistinctAttr,
-    Float, FloatAttr, Int, IntegerAttr, IntegerSet, IntegerSetAttr, Location, LocationAttr, Name, Outline,
-    Result, Signedness, SparseElementsAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, Text, Tokens, Type,
-    TypeAttr, TypeConstraint, UnitAttr,
+    Float, FloatAttr, FloatFormat, Int, IntegerAttr, IntegerSet, IntegerSetAttr, Location, LocationAttr,
+    Name, Outline, Result, Scalar, Signedness, SparseElementsAttr, StridedLayoutAttr, StringAttr,
+    SymbolRefAttr, Text, Tokens, Type, TypeAttr, TypeConstraint, UnitAttr,
 };
 use crate::{attr_constraint, ensure, error};
 
@@ -25,6 +25,12 @@ attr_constraint! {
     /// An integer of at least `MIN`, or a dense array of such.
     #[derive(Debug)]
     pub AtLeast<const MIN: i64> = format!("at least {MIN}"), |cx, attr| all_integers(cx, attr, |value| value >= MIN);
+    /// An integer of at most `MAX`, or a dense array of such.
+    #[derive(Debug)]
+    pub AtMost<const MAX: i64> = format!("at most {MAX}"), |cx, attr| all_integers(cx, attr, |value| value <= MAX);
+    /// The integer `VALUE`, or a dense array of nothing else.
+    #[derive(Debug)]
+    pub Equals<const VALUE: i64> = format!("equal to {VALUE}"), |cx, attr| all_integers(cx, attr, |value| value == VALUE);
     /// An integer that is a power of two, or a dense array of such.
     #[derive(Debug)]
     pub PowerOfTwo = "a power of two", |cx, attr| all_integers(cx, attr, |value| value > 0 && value.count_ones() == 1);
@@ -35,6 +41,9 @@ attr_constraint! {
         length.is_some_and(|length| (MIN..=MAX).contains(&length))
     };
 }
+
+/// An array or a dense array of `MIN` elements or more.
+pub type MinLength<const MIN: usize> = Length<MIN, { usize::MAX }>;
 
 /// Declares constraints whose value is the attribute itself, and which only take attributes that have a type.
 macro_rules! typed {
@@ -372,7 +381,7 @@ impl<C: AttrConstraint + ?Sized> AttrConstraint for ArrayOf<C> {
 }
 
 macro_rules! dense_arrays {
-    ($($name:ident = $keyword:literal, $element:ident, $rust:ty, $make:ident, $convert:expr;)*) => {$(
+    ($($name:ident = $keyword:literal, $element:ident, $rust:ty, $make:expr, $convert:expr;)*) => {$(
         #[doc = concat!("`array<", $keyword, ": …>`. A format spells it `[…]`.")]
         #[derive(Debug)]
         pub struct $name;
@@ -388,7 +397,8 @@ macro_rules! dense_arrays {
             }
 
             fn write(cx: &Context, values: Vec<$rust>) -> Result<Attribute> {
-                Ok(Attribute::$make(cx, values))
+                let make: fn(&Context, Vec<$rust>) -> Result<Attribute> = $make;
+                make(cx, values)
             }
 
             fn describe() -> String {
@@ -403,7 +413,48 @@ macro_rules! dense_arrays {
 }
 
 dense_arrays! {
-    DenseBoolArray = "i1", I1, bool, bool_array, |value| value != 0;
-    DenseI32Array = "i32", I32, i32, i32_array, |value| value as i32;
-    DenseI64Array = "i64", I64, i64, i64_array, std::convert::identity;
+    DenseBoolArray = "i1", I1, bool, |cx, values| Ok(Attribute::bool_array(cx, values)), |value| value != 0;
+    DenseI8Array = "i8", I8, i8, |cx, values| narrow_array(cx, 8, values), |value| value as i8;
+    DenseI16Array = "i16", I16, i16, |cx, values| narrow_array(cx, 16, values), |value| value as i16;
+    DenseI32Array = "i32", I32, i32, |cx, values| Ok(Attribute::i32_array(cx, values)), |value| value as i32;
+    DenseI64Array = "i64", I64, i64, |cx, values| Ok(Attribute::i64_array(cx, values)), std::convert::identity;
+}
+
+fn narrow_array(cx: &Context, width: u32, values: Vec<impl Into<i64>>) -> Result<Attribute> {
+    let values = values.into_iter().map(|value| Int::new(width, value.into()));
+    Attribute::dense_array(cx, Type::integer(cx, width), values)
+}
+
+macro_rules! dense_float_arrays {
+    ($($name:ident = $keyword:literal, $element:ident;)*) => {$(
+        #[doc = concat!("`array<", $keyword, ": …>`, as `f64`s. A format spells it `[…]`.")]
+        #[derive(Debug)]
+        pub struct $name;
+
+        impl AttrConstraint for $name {
+            type Value<'a> = Vec<f64>;
+            type Owned = Vec<f64>;
+            const SYNTAX: AttrSyntax = AttrSyntax::List(|_| Type::$element);
+
+            fn read(cx: &Context, attr: Attribute) -> Option<Vec<f64>> {
+                let array = attr.get::<DenseArrayAttr>(cx).filter(|array| array.element == Type::$element)?;
+                let as_f64 = |scalar| if let Scalar::Float(value) = scalar { Some(value.to_f64()) } else { None };
+                array.scalars(cx).map(as_f64).collect()
+            }
+
+            fn write(cx: &Context, values: Vec<f64>) -> Result<Attribute> {
+                let values = values.into_iter().map(|value| Float::new(FloatFormat::$element, value));
+                Attribute::dense_array(cx, Type::$element, values)
+            }
+
+            fn describe() -> String {
+                concat!("a dense array of ", $keyword).into()
+            }
+        }
+    )*};
+}
+
+dense_float_arrays! {
+    DenseF32Array = "f32", F32;
+    DenseF64Array = "f64", F64;
 }

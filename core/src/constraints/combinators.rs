@@ -39,6 +39,7 @@ macro_rules! tuples {
 
         impl<$first: TypeConstraint, $($rest: TypeConstraint),+> TypeConstraint for AllOf<($first, $($rest),+)> {
             const FIXED: Option<fn(&Context) -> Type> = $first::FIXED;
+            const __IS_LOOSE: bool = $first::__IS_LOOSE;
             const __CONTINUES: Tokens = $first::__CONTINUES;
             const __STARTS: Tokens = $first::__STARTS;
 

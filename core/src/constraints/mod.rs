@@ -53,6 +53,53 @@ macro_rules! type_constraint {
     )*};
 }
 
+/// Declares type constraints that pass what another does, and name the type to take where a format or a builder leaves it
+/// out. An op that has another type there is printed in generic form.
+///
+/// ```
+/// use odessa::constraints::VectorOf;
+/// use odessa::prelude::*;
+///
+/// odessa::buildable_type! {
+///     /// A vector of floats, which is of four unless it says otherwise.
+///     pub Lanes: VectorOf<F32> = |cx| Type::vector(cx, [4], Type::F32).ok();
+/// }
+/// ```
+#[macro_export]
+macro_rules! buildable_type {
+    ($($(#[$meta:meta])* $vis:vis $name:ident: $inner:ty = $build:expr;)*) => {$(
+        $(#[$meta])*
+        $vis struct $name;
+
+        impl $crate::TypeConstraint for $name {
+            const FIXED: ::core::option::Option<fn(&$crate::Context) -> $crate::Type> = ::core::option::Option::Some(|cx| {
+                let build: fn(&$crate::Context) -> ::core::option::Option<$crate::Type> = $build;
+                // The verifier then says what the type must be.
+                build(cx).unwrap_or($crate::Type::NONE)
+            });
+            const __IS_LOOSE: bool = true;
+            const __STARTS: $crate::Tokens = <$inner as $crate::TypeConstraint>::__STARTS;
+            const __CONTINUES: $crate::Tokens = <$inner as $crate::TypeConstraint>::__CONTINUES;
+
+            fn accepts(cx: &$crate::Context, ty: $crate::Type) -> bool {
+                <$inner as $crate::TypeConstraint>::accepts(cx, ty)
+            }
+
+            fn describe() -> ::std::string::String {
+                <$inner as $crate::TypeConstraint>::describe()
+            }
+
+            fn kind() -> ::core::option::Option<&'static $crate::DataDef> {
+                <$inner as $crate::TypeConstraint>::kind()
+            }
+
+            fn __outline(cx: &$crate::Context) -> $crate::Outline {
+                <$inner as $crate::TypeConstraint>::__outline(cx)
+            }
+        }
+    )*};
+}
+
 /// Declares attribute constraints, each from what follows "must be" and a test.
 ///
 /// Their value is the `Attribute` itself. To get a Rust value, put one after another constraint in

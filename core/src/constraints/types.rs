@@ -14,7 +14,13 @@ use crate::type_constraint;
 type_constraint! {
     /// A shaped type whose every dimension is known.
     #[derive(Debug)]
-    pub StaticShape = "of static shape", |cx, ty| ty.has_static_shape(cx);
+    pub StaticShape = "of static shape", |cx, ty| ty.has_static_shape(cx) || ty.hides_shape(cx);
+    /// A vector with a scalable dimension.
+    #[derive(Debug)]
+    pub ScalableVector = "a scalable vector", |cx, ty| ty.get::<VectorType>(cx).is_some_and(VectorType::is_scalable);
+    /// A vector with no scalable dimension.
+    #[derive(Debug)]
+    pub FixedVector = "a fixed-length vector", |cx, ty| ty.get::<VectorType>(cx).is_some_and(|vector| !vector.is_scalable());
     /// A memref whose layout comes to strides and an offset.
     #[derive(Debug)]
     pub Strided = "strided", |cx, ty| ty.get::<MemRefType>(cx).is_some_and(|memref| memref.strided(cx).is_some());
@@ -174,6 +180,18 @@ floats! {
     F64 = "f64";
     F80 = "f80";
     F128 = "f128";
+    TF32 = "tf32";
+    F4E2M1FN = "f4E2M1FN";
+    F6E2M3FN = "f6E2M3FN";
+    F6E3M2FN = "f6E3M2FN";
+    F8E3M4 = "f8E3M4";
+    F8E4M3 = "f8E4M3";
+    F8E4M3FN = "f8E4M3FN";
+    F8E4M3FNUZ = "f8E4M3FNUZ";
+    F8E4M3B11FNUZ = "f8E4M3B11FNUZ";
+    F8E5M2 = "f8E5M2";
+    F8E5M2FNUZ = "f8E5M2FNUZ";
+    F8E8M0FNU = "f8E8M0FNU";
 }
 
 macro_rules! containers {
@@ -185,7 +203,7 @@ macro_rules! containers {
         impl<C: TypeConstraint + ?Sized> TypeConstraint for $name<C> {
             #[inline]
             fn accepts(cx: &Context, ty: Type) -> bool {
-                <$kinds>::accepts(cx, ty) && ty.element_type(cx).is_some_and(|element| C::accepts(cx, element))
+                <$kinds>::accepts(cx, ty) && ty.element_type(cx).is_none_or(|element| C::accepts(cx, element))
             }
 
             fn describe() -> String {
@@ -206,7 +224,11 @@ containers! {
     VectorOf = "a vector", VectorType;
     MemRefOf = "a ranked memref", MemRefType;
     AnyRankMemRefOf = "a ranked or unranked memref", AnyOf<(MemRefType, UnrankedMemRefType)>;
-    ShapedOf = "a shaped type", AnyOf<(VectorType, TensorOf, AnyRankMemRefOf, Has<dyn Shaped>)>;
+    ShapedOf = "a shaped type", AnyOf<(VectorType, TensorOf, AnyRankMemRefOf, Has<dyn Shaped>, MaybeShaped)>;
+}
+
+type_constraint! {
+    MaybeShaped = "a type that hides its shape", |cx, ty| ty.hides_shape(cx);
 }
 
 /// A complex whose parts pass `C`.
@@ -262,11 +284,46 @@ pub struct Rank<const MIN: usize, const MAX: usize = MIN>;
 
 impl<const MIN: usize, const MAX: usize> TypeConstraint for Rank<MIN, MAX> {
     fn accepts(cx: &Context, ty: Type) -> bool {
-        ty.rank(cx).is_some_and(|rank| (MIN..=MAX).contains(&rank))
+        ty.rank(cx).is_some_and(|rank| (MIN..=MAX).contains(&rank)) || ty.hides_shape(cx)
     }
 
     fn describe() -> String {
         format!("of rank {}", crate::ir::Count { min: MIN, max: MAX })
+    }
+}
+
+/// A shaped type of rank `MIN` or more.
+pub type MinRank<const MIN: usize> = Rank<MIN, { usize::MAX }>;
+
+/// A type of static shape that has `MIN` to `MAX` elements; with one argument, exactly that many.
+#[derive(Debug)]
+pub struct ElementCount<const MIN: usize, const MAX: usize = MIN>;
+
+impl<const MIN: usize, const MAX: usize> TypeConstraint for ElementCount<MIN, MAX> {
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        let count = ty.element_count(cx).and_then(|count| usize::try_from(count).ok());
+        count.is_some_and(|count| (MIN..=MAX).contains(&count)) || ty.hides_shape(cx)
+    }
+
+    fn describe() -> String {
+        format!("of {} elements", crate::ir::Count { min: MIN, max: MAX })
+    }
+}
+
+/// A shaped type whose dimension `INDEX` has the size `SIZE`. A negative index counts from the end.
+#[derive(Debug)]
+pub struct DimSize<const INDEX: isize, const SIZE: i64>;
+
+impl<const INDEX: isize, const SIZE: i64> TypeConstraint for DimSize<INDEX, SIZE> {
+    fn accepts(cx: &Context, ty: Type) -> bool {
+        let shape = ty.shape(cx).unwrap_or_default();
+        let origin = if INDEX < 0 { shape.len() } else { 0 };
+        let size = origin.checked_add_signed(INDEX).and_then(|index| shape.get(index));
+        size.is_some_and(|size| size.fixed() == Some(SIZE)) || ty.hides_shape(cx)
+    }
+
+    fn describe() -> String {
+        format!("of size {SIZE} in dimension {INDEX}")
     }
 }
 

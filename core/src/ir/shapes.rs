@@ -18,6 +18,12 @@ pub trait Shaped {
     fn with(&self, cx: &Context, shape: Option<&[Dim]>, element: Type) -> Result<Type>;
 }
 
+/// A type that has a shape and an element type, but doesn't tell them: one whose text is kept as it stands, say.
+///
+/// Rules on shapes and element types let it pass, since they can't know better. See [`Type::hides_shape`].
+#[crate::type_trait]
+pub struct HiddenShape;
+
 /// An attribute that checks each tensor type whose encoding it is.
 #[crate::interface(on = Attribute)]
 pub trait TensorEncoding {

@@ -16,7 +16,7 @@ mod render;
 mod resources;
 mod source;
 
-pub use data_format::{EnumKind, ParamSyntax};
+pub use data_format::{EnumKind, ParamSyntax, Verbatim};
 pub use data_syntax::DataSyntax;
 pub use op::{
     DynamicIndexList, FunctionSyntax, Names, OpParser, OpPrinter, Parsed, RegionArgument, RegionStyle,

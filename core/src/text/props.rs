@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use super::{EnumKind, ParamSyntax, Parser, Printer};
 use crate::ir::{
     AttrConstraint, AttrSyntax, Attribute, Context, DictionaryAttr, Edges, Int, IntegerAttr, Name, NamedAttr,
-    Result, Text, Tokens, Type,
+    Param, Result, Text, Tokens, Type,
 };
 
 /// Declares a property of an op, whose accessor gives a `T`. Also in `Option`.
@@ -70,6 +70,36 @@ pub enum Shape {
 }
 
 const UNSIGNED_64: Shape = Shape::Integer { width: 64, is_signed: false };
+
+/// A property that is set or not. In a format it stands in an optional group, as a flag does.
+///
+/// Unlike an `Attr<UnitAttr>`, it is always in the generic form: as `unit`, or as `false`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flag(pub bool);
+
+impl From<bool> for Flag {
+    fn from(is_set: bool) -> Flag {
+        Flag(is_set)
+    }
+}
+
+impl Param for Flag {}
+
+impl ParamSyntax for Flag {
+    const __EDGES: Edges = Edges::starting(Tokens::of(&["unit", "unit_absent"]));
+
+    fn parse(p: &mut Parser<'_>) -> Result<Flag> {
+        Flag::parse_optional(p)?.ok_or_else(|| p.expected("'unit' or 'unit_absent'"))
+    }
+
+    fn parse_optional(p: &mut Parser<'_>) -> Result<Option<Flag>> {
+        Ok(if p.eat("unit") { Some(Flag(true)) } else { p.eat("unit_absent").then_some(Flag(false)) })
+    }
+
+    fn print(&self, p: &mut Printer<'_>) {
+        p.write(if self.0 { "unit" } else { "unit_absent" });
+    }
+}
 
 /// The hook of a property's field.
 pub(crate) struct PropSyntax {
@@ -168,6 +198,9 @@ properties! {
     bool = "a boolean", Shape::Bool; |_cx|
         write |value| Ok(Attribute::bool(*value)),
         read |attr| attr.as_bool();
+    Flag = "`unit` or a boolean", Shape::Attribute; |_cx|
+        write |flag| Ok(if flag.0 { Attribute::UNIT } else { Attribute::bool(false) }),
+        read |attr| if attr == Attribute::UNIT { Some(Flag(true)) } else { attr.as_bool().map(Flag) };
     Text = "a string", Shape::String; |cx|
         write |text| Ok(Attribute::string(cx, text.clone())),
         read |attr| plain_text(cx, attr).cloned();

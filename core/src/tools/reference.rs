@@ -88,6 +88,8 @@ fn op(f: &mut Formatter<'_>, cx: &Context, def: &OpDef) -> fmt::Result {
         let rule = match relation.kind {
             RelationKind::SameType => format!("the type of `{source}`"),
             RelationKind::SameShape => format!("the shape of `{source}`"),
+            RelationKind::SameRank => format!("the rank of `{source}`"),
+            RelationKind::SameElementCount => format!("the element count of `{source}`"),
             RelationKind::SameElementType => format!("the element type of `{source}`"),
             RelationKind::Computed(function, _) => format!("the type `{function}({source})`"),
         };

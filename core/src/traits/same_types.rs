@@ -59,12 +59,12 @@ fn at_least_one_of_each(op: Op, ir: &Ir) -> Result {
 }
 
 fn same_element_type(ir: &Ir) -> impl Fn(Type, Type) -> bool {
-    |a, b| a.element_type_or_self(ir) == b.element_type_or_self(ir)
+    |a, b| a.element_type_or_self(ir) == b.element_type_or_self(ir) || a.hides_shape(ir) || b.hides_shape(ir)
 }
 
 fn compatible_shapes(types: impl Iterator<Item = Type> + Clone, whose: &str, ir: &Ir) -> Result {
     ensure!(
-        Type::all_have_compatible_shapes(ir, types.clone()),
+        Type::all_have_compatible_shapes(ir, types.clone()) || types.clone().any(|ty| ty.hides_shape(ir)),
         "requires the same shape for all {whose}, but got {}",
         types.collect::<Vec<_>>()
     );
@@ -79,7 +79,7 @@ fn same_operands_and_result_type(op: Op, ir: &Ir) -> Result {
     }
     let encoding = |ty: Type| ty.get::<RankedTensorType>(ir).map(|tensor| tensor.encoding);
     all_like_first(all_types(op, ir), "type", ALL, |first, other| {
-        same_element_type(ir)(first, other)
+        first.element_type_or_self(ir) == other.element_type_or_self(ir)
             && first.has_compatible_shape(ir, other)
             && encoding(first).flatten().zip(encoding(other)).is_none_or(|(wanted, own)| own == Some(wanted))
     })

@@ -64,17 +64,21 @@ fn verify_relation(op: Op, ir: &Ir, def: &OpDef, relation: &Relation) -> Result 
         RelationKind::SameElementType => {
             ("element type", |ir, a, b| a.element_type_or_self(ir) == b.element_type_or_self(ir))
         }
+        RelationKind::SameRank => ("rank", |ir, a, b| a.rank(ir) == b.rank(ir)),
+        RelationKind::SameElementCount => {
+            ("element count", |ir, a, b| a.element_count(ir) == b.element_count(ir))
+        }
         RelationKind::Computed(function, compute) => {
-            return verify_computed(
-                field,
-                own,
-                compute(ir, source),
-                format_args!("{function}({other})"),
-                source,
-            );
+            let call = format_args!("{function}({other})");
+            let verdict = verify_computed(field, own, compute(ir, source), call, source);
+            return verdict.or_else(|error| if source.hides_shape(ir) { Ok(()) } else { Err(error) });
         }
     };
-    let Some(found) = own.chain(others).find(|&ty| !same(ir, ty, source)) else { return Ok(()) };
+    let is_of_shapes = !matches!(relation.kind, RelationKind::SameType);
+    let is_excused = |ty: Type| is_of_shapes && (ty.hides_shape(ir) || source.hides_shape(ir));
+    let Some(found) = own.chain(others).find(|&ty| !same(ir, ty, source) && !is_excused(ty)) else {
+        return Ok(());
+    };
     bail!("'{field}' and '{other}' must have the same {what}, but got {found} and {source}")
 }
 

@@ -89,7 +89,7 @@ fn width(is_of_dialect: bool, options: &DataOptions, errors: &mut Errors) -> u32
     if let Some(key) = options.int.key.as_ref().filter(|_| is_of_dialect) {
         errors.at(key, "an enum is either an attribute of a `dialect` or an `int` attribute; keep one");
     }
-    let width = options.int.choose(&[("i32", 32), ("i64", 64)], errors);
+    let width = options.int.choose(&[("i8", 8), ("i16", 16), ("i32", 32), ("i64", 64)], errors);
     if is_of_dialect { 64 } else { width.unwrap_or(32) }
 }
 
@@ -252,7 +252,8 @@ fn dialect_attribute(mut data: Data, errors: &mut Errors) -> TokenStream {
 }
 
 fn integer_attribute(rt: &TokenStream, name: &Ident, width: u32, convert: Option<&Path>) -> TokenStream {
-    let ty = if width == 32 { quote!(#rt::Type::I32) } else { quote!(#rt::Type::I64) };
+    let constant = quote::format_ident!("I{width}");
+    let ty = quote!(#rt::Type::#constant);
     let convert = convert.map(|convert| {
         quote! {
             const __CONVERT: ::core::option::Option<fn(&#rt::Context, #rt::Attribute) -> #rt::Attribute> =

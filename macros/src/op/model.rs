@@ -31,6 +31,8 @@ options! {
         default_dialect: Path,
         same_size_operands: Flag,
         same_size_results: Flag,
+        operand_segments: Flag,
+        result_segments: Flag,
     }
 }
 
@@ -43,6 +45,8 @@ options! {
         same_type: Ident,
         same_shape: Ident,
         same_element_type: Ident,
+        same_rank: Ident,
+        same_element_count: Ident,
         computed: Relation,
         segments: LitStr,
         blocks: Count,
@@ -68,6 +72,8 @@ pub struct Op {
     pub default_dialect: Option<Path>,
     pub same_size_operands: Option<Ident>,
     pub same_size_results: Option<Ident>,
+    pub operand_segments: bool,
+    pub result_segments: bool,
     pub fields: Vec<Field>,
     /// The names of the fields whose types made no sense. Mentioning one is no further mistake.
     pub broken_fields: Vec<String>,
@@ -124,6 +130,8 @@ pub enum RelationKind {
     SameType,
     SameShape,
     SameElementType,
+    SameRank,
+    SameElementCount,
     Computed(Path),
 }
 
@@ -151,6 +159,17 @@ impl Op {
             errors
                 .at(key, "`compatible` compares inferred types with written ones; add `infer`, or remove it");
         }
+        for (stored, same_size) in [
+            (&options.operand_segments.key, &options.same_size_operands.key),
+            (&options.result_segments.key, &options.same_size_results.key),
+        ] {
+            if let (Some(stored), Some(same_size)) = (stored, same_size) {
+                errors.at(
+                    stored,
+                    format!("`{stored}` stores the sizes that `{same_size}` leaves out; keep one"),
+                );
+            }
+        }
         let mut op = Self {
             item,
             dialect: options.dialect.value.or_else(|| editor::missing_dialect(&rt)),
@@ -173,6 +192,8 @@ impl Op {
             default_dialect: options.default_dialect.value,
             same_size_operands: options.same_size_operands.key,
             same_size_results: options.same_size_results.key,
+            operand_segments: options.operand_segments.is_set(),
+            result_segments: options.result_segments.is_set(),
             fields: Vec::new(),
             broken_fields: Vec::new(),
         };
@@ -248,6 +269,8 @@ impl Field {
             related(RelationKind::SameType, options.same_type),
             related(RelationKind::SameShape, options.same_shape),
             related(RelationKind::SameElementType, options.same_element_type),
+            related(RelationKind::SameRank, options.same_rank),
+            related(RelationKind::SameElementCount, options.same_element_count),
             options.computed.value,
         ];
         let effects = [options.reads, options.writes, options.allocates, options.frees];
@@ -301,9 +324,10 @@ fn reject_misplaced_options(shape: Shape, reader: &mut Reader) {
     let is_value = shape.role.is_value();
     let value = "an operand or a result";
     let is_plain_attribute = shape == Shape { role: Role::Attribute, arity: Arity::One };
-    let rules: [(&[&str], bool, &str); 6] = [
+    let rules: [(&[&str], bool, &str); 7] = [
         (&["default", "read_default"], is_plain_attribute, "a plain `Attr<..>`"),
         (&["same_type", "same_shape", "same_element_type", "computed", "handle"], is_value, value),
+        (&["same_rank", "same_element_count"], is_value, value),
         (&["reads", "writes", "allocates", "frees"], is_value, value),
         (&["segments"], shape.arity == Arity::Lists, "a `Vec<Vec<Operand>>`"),
         (&["blocks", "graph"], shape.role == Role::Region, "a region"),

@@ -84,6 +84,8 @@ fn members(op: &Op, has_format: bool) -> Vec<(&'static str, Option<TokenStream>)
         ("relations", slice(relations)),
         ("same_size_operands", op.same_size_operands.as_ref().map(|_| quote!(true))),
         ("same_size_results", op.same_size_results.as_ref().map(|_| quote!(true))),
+        ("operand_segments", op.operand_segments.then(|| quote!(true))),
+        ("result_segments", op.result_segments.then(|| quote!(true))),
         ("format", op.format.as_ref().map(|source| some(source.one_line().into_token_stream()))),
         ("default_dialect", op.default_dialect.as_ref().map(|it| some(quote!(<#it as #rt::Dialect>::def)))),
         ("verifiers", verifiers(op)),
@@ -295,6 +297,8 @@ fn relation(op: &Op, index: usize, relation: &Relation) -> Option<TokenStream> {
         RelationKind::SameType => quote!(SameType),
         RelationKind::SameShape => quote!(SameShape),
         RelationKind::SameElementType => quote!(SameElementType),
+        RelationKind::SameRank => quote!(SameRank),
+        RelationKind::SameElementCount => quote!(SameElementCount),
         RelationKind::Computed(function) => {
             let name = function.segments.last().map(|last| spelling(&last.ident));
             let function = replace_self(function, &op.item.name);

@@ -15,6 +15,10 @@ pub trait TypeConstraint: 'static {
     /// Makes the type, if only one passes. Formats and builders then need not be told it.
     const FIXED: Option<fn(&Context) -> Type> = None;
 
+    /// Whether other types than the [`FIXED`](Self::FIXED) one may pass, so that a printer has to look.
+    #[doc(hidden)]
+    const __IS_LOOSE: bool = false;
+
     /// Reached this way, a wrong constraint gives the same error at each use, which rustc then shows once.
     #[doc(hidden)]
     const __DEF: TypeConstraintDef = TypeConstraintDef::of::<Self>();
@@ -178,6 +182,7 @@ pub struct TypeConstraintDef {
     pub kind: fn() -> Option<&'static DataDef>,
     #[doc(hidden)]
     pub outline: fn(&Context) -> Outline,
+    pub(crate) is_loose: bool,
 }
 
 impl TypeConstraintDef {
@@ -188,6 +193,7 @@ impl TypeConstraintDef {
             accepts: C::accepts,
             describe: C::describe,
             kind: C::kind,
+            is_loose: C::__IS_LOOSE,
             outline: C::__outline,
         }
     }

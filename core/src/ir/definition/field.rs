@@ -163,6 +163,10 @@ pub enum RelationKind {
     SameShape,
     /// They have equal element types.
     SameElementType,
+    /// They have equal ranks.
+    SameRank,
+    /// They have equally many elements.
+    SameElementCount,
     /// The field's type is this function, of this name, of the source's.
     Computed(&'static str, fn(&Context, Type) -> Computed),
 }

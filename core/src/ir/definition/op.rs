@@ -84,6 +84,10 @@ pub struct OpDef {
     pub same_size_operands: bool,
     /// Whether all result fields of variable length have one length.
     pub same_size_results: bool,
+    /// Whether the lengths of its operand fields are stored even where their sum would tell them.
+    pub operand_segments: bool,
+    /// The same for its result fields.
+    pub result_segments: bool,
     /// Its format string, if it has one.
     pub format: Option<&'static str>,
     /// The dialect whose prefix is dropped inside its regions.
@@ -120,6 +124,8 @@ impl OpDef {
             relations: &[],
             same_size_operands: false,
             same_size_results: false,
+            operand_segments: false,
+            result_segments: false,
             format: None,
             default_dialect: None,
             listed: &[],

@@ -44,8 +44,9 @@ pub(crate) enum TypeSource {
 }
 
 impl Layout {
-    fn of(fields: &[ValueField], same_size: bool) -> Layout {
+    fn of(fields: &[ValueField], same_size: bool, is_stored: bool) -> Layout {
         match fields.iter().filter(|field| field.arity != Arity::Single).count() {
+            _ if is_stored => Layout::Segmented,
             0 => Layout::Fixed,
             variable if variable == 1 || same_size => Layout::Even(variable),
             _ => Layout::Segmented,
@@ -100,8 +101,8 @@ impl OpInfo {
             def,
             dialect,
             full_name: [dialect.name, def.name].join(".").into(),
-            operand_layout: Layout::of(def.operands, def.same_size_operands),
-            result_layout: Layout::of(def.results, def.same_size_results),
+            operand_layout: Layout::of(def.operands, def.same_size_operands, def.operand_segments),
+            result_layout: Layout::of(def.results, def.same_size_results, def.result_segments),
             is_terminator: entries().any(|entry| (entry.def)().allows_successors),
             implicit_terminator: entries().find_map(|entry| entry.data?.downcast_ref().copied()),
             type_sources: value_fields(def).map(|field| type_sources(def, implied, field)).collect(),

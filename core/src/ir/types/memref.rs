@@ -7,7 +7,7 @@ use super::{ComplexType, Dim, VectorType};
 use crate::ir::uniquer::builtin;
 use crate::ir::{
     AffineExpr, AffineMap, AffineMapAttr, AffineOperator, Attribute, Context, DictionaryAttr, IntegerAttr,
-    Result, StridedLayoutAttr, StringAttr, Type, TypeKind,
+    OpaqueAttr, Result, StridedLayoutAttr, StringAttr, Type, TypeKind,
 };
 use crate::{bail, ensure};
 
@@ -182,7 +182,8 @@ builtin! {
                 || element.is::<ComplexType>(cx)
                 || element.is::<VectorType>(cx)
                 || element.is_memref(cx)
-                || element.has::<MemRefElement>(cx),
+                || element.has::<MemRefElement>(cx)
+                || element.is_undeclared(cx),
             "a memref holds scalars, complex numbers, vectors, memrefs or types with the trait `MemRefElement`; found {element}"
         );
         let Some(space) = self.memory_space else { return Ok(()) };
@@ -190,7 +191,8 @@ builtin! {
             space.is::<IntegerAttr>(cx)
                 || space.is::<StringAttr>(cx)
                 || space.is::<DictionaryAttr>(cx)
-                || space.has::<MemorySpace>(cx),
+                || space.has::<MemorySpace>(cx)
+                || space.get::<OpaqueAttr>(cx).is_some_and(|opaque| cx.dialect(&opaque.dialect).is_some()),
             "a memory space is an integer, a string, a dictionary or an attribute with the trait `MemorySpace`; found {space}"
         );
         Ok(())

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{MemRefType, RankedTensorType, UnrankedMemRefType, UnrankedTensorType, VectorType};
-use crate::ir::shapes::Shaped;
+use super::{MemRefType, OpaqueType, RankedTensorType, UnrankedMemRefType, UnrankedTensorType, VectorType};
+use crate::ir::shapes::{HiddenShape, Shaped};
 use crate::ir::{Context, Result, Type};
 use crate::{bail, ensure};
 
@@ -111,6 +111,17 @@ impl Type {
     /// Whether it is a vector, a tensor, a memref or a dialect's own shaped type.
     pub fn is_shaped(self, cx: &Context) -> bool {
         self.element_type(cx).is_some()
+    }
+
+    /// Whether it may have a shape that it doesn't tell: it has [`HiddenShape`](struct@HiddenShape), or its dialect
+    /// keeps it as text.
+    pub fn hides_shape(self, cx: &Context) -> bool {
+        self.has::<HiddenShape>(cx) || self.is_undeclared(cx)
+    }
+
+    /// Whether it is of a loaded dialect that doesn't declare it, so that it may have any trait.
+    pub(crate) fn is_undeclared(self, cx: &Context) -> bool {
+        self.get::<OpaqueType>(cx).is_some_and(|opaque| cx.dialect(&opaque.dialect).is_some())
     }
 
     /// The sizes of a shaped type that has a rank.

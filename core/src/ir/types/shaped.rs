@@ -28,7 +28,7 @@ builtin! {
     fn verify(&self, cx: &Context) -> Result {
         let element = self.element;
         ensure!(
-            element.is_scalar(cx) || element.has::<VectorElement>(cx),
+            element.is_scalar(cx) || element.has::<VectorElement>(cx) || element.is_undeclared(cx),
             "a vector holds integers, `index`, floats or types with the trait `VectorElement`; found {element}"
         );
         match self.shape.iter().find(|size| size.fixed().is_none_or(|size| size <= 0)) {

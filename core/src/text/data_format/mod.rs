@@ -5,11 +5,13 @@ mod params;
 mod read_back;
 mod recursion;
 mod typed;
+mod verbatim;
 
 pub use enums::EnumKind;
 pub use params::ParamSyntax;
 pub use read_back::check_reads_back;
 pub use recursion::print_with_body;
+pub use verbatim::Verbatim;
 
 use super::Parser;
 use super::lexer::TokenKind;

@@ -72,6 +72,7 @@ impl<'a> Parser<'a> {
     /// Reads a type of the definition `def`, which may be written without its `!dialect.name`.
     pub fn stripped_type(&mut self, def: &'static DataDef) -> Result<Type> {
         let position = self.position();
+        self.name_end = None;
         let ty = match def.hook::<DataSyntax<Type>>() {
             Some(syntax) if !self.at(TokenKind::Bang) => self.run_hook(position, syntax, None)?,
             _ => self.ty()?,
@@ -88,6 +89,7 @@ impl<'a> Parser<'a> {
     /// Reads an attribute of the definition `def`, which may be written without its `#dialect.name`.
     pub fn stripped_attribute(&mut self, def: &'static DataDef) -> Result<Attribute> {
         let position = self.position();
+        self.name_end = None;
         let attr = match def.hook::<DataSyntax<Attribute>>() {
             Some(syntax) if !self.at(TokenKind::Hash) => self.run_hook(position, syntax, None)?,
             _ => self.attribute()?,
@@ -97,6 +99,20 @@ impl<'a> Parser<'a> {
         }
         let dialect = (def.dialect)().name;
         Err(self.error_at(position, message!("expected a '#{dialect}.{}' attribute, found {attr}", def.name)))
+    }
+
+    /// Reads the rest of a body as text or, where the name was left out, what is in the next angle brackets.
+    pub(crate) fn verbatim(&mut self) -> Result<Text> {
+        let range = if self.name_end == Some(self.previous_end) {
+            self.previous_end..self.text.len()
+        } else {
+            let start = self.token.start;
+            let end = self.peek("<").then(|| lexer::end_of_brackets(self.text.as_bytes(), start).ok());
+            start..end.flatten().ok_or_else(|| self.expected("'<…>', or the whole type or attribute"))?
+        };
+        let text = self.self_contained_text(range.clone())?;
+        self.resume_at(range.end);
+        Ok(text)
     }
 
     fn run_hook<H: Handle>(
@@ -169,6 +185,7 @@ impl<'a> Parser<'a> {
         ty: Option<Type>,
     ) -> Result<H> {
         let name = self.keyword()?;
+        self.name_end = Some(self.previous_end);
         let def = defs.binary_search_by_key(&name, |def| def.name).ok().map(|at| defs[at]);
         let Some(syntax) = def.and_then(DataDef::hook::<DataSyntax<H>>) else {
             return Err(self.unknown_name::<H>(symbol, name, defs));

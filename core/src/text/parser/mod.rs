@@ -53,6 +53,8 @@ pub struct Parser<'a> {
     pub(crate) token: Token,
     /// Where the last token that was read ends.
     previous_end: usize,
+    /// Where the name of the type or the attribute ends whose body was last entered.
+    name_end: Option<usize>,
     /// The line of the position that was last turned into a location.
     last_located: Cell<Line>,
     pub(crate) options: &'a ParseOptions,
@@ -96,6 +98,7 @@ impl<'a> Parser<'a> {
             role: Role::Main,
             token: lexer::token_at(source.text().as_bytes(), 0),
             previous_end: 0,
+            name_end: None,
             last_located: Cell::new(Line::first(source)),
             options,
             warnings: Vec::new(),

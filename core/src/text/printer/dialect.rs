@@ -63,6 +63,9 @@ impl Printer<'_> {
         let start = self.out.len();
         if !self.alias(value.into(), Elide::Never) {
             self.nested(|p| (syntax.print)(value, p));
+            if std::mem::take(&mut self.needs_name) {
+                self.out.truncate(start);
+            }
             if self.out.get(start) == Some(&b'<') && ends_in_name(&self.out[..start]) {
                 self.out.insert(start, b' ');
             }
@@ -77,6 +80,7 @@ impl Printer<'_> {
             if let Some(syntax) = def.hook::<DataSyntax<H>>() {
                 let start = p.out.len();
                 (syntax.print)(value, p);
+                p.needs_name = false;
                 // A format may start with no space, for the sake of the ops that print it without its name.
                 if p.out
                     .get(start)

@@ -44,6 +44,8 @@ pub struct Printer<'a> {
     /// Whether a node of a graph of attributes has been spelled out, and whether one was left out for its size.
     pub(crate) has_shared_nodes: bool,
     pub(crate) is_cut_short: bool,
+    /// Whether the body that was just written can only be read after its name.
+    pub(crate) needs_name: bool,
     /// There during the dry run.
     collector: Option<Box<Collector>>,
     aliases: Aliases,
@@ -76,6 +78,7 @@ impl<'a> Printer<'a> {
             outermost_start: 0,
             has_shared_nodes: false,
             is_cut_short: false,
+            needs_name: false,
             collector: None,
             aliases: Aliases::default(),
             open_bodies: FxHashSet::default(),

@@ -1,11 +1,14 @@
 //! What is worked out once about a format: its steps, what it leaves to the dictionary or to derivation, and what has
 //! to be checked before an op is printed by it.
 
+use std::any::TypeId;
+
 use super::spacing::{self, Step};
 use super::{Element, Format, Optional, Typed, read_back};
 use crate::ir::registry::{Layout, TypeSource};
 use crate::ir::{Arity, AttrSyntax, FieldRef, Inherent, OpDef, UnitAttr};
 use crate::text::op::properties::{Property, properties};
+use crate::text::props::{Flag, Prop};
 
 pub(super) struct Plan {
     pub(super) steps: Vec<Step>,
@@ -126,7 +129,8 @@ fn is_single(field: FieldRef, def: &OpDef) -> bool {
 
 /// Whether its constraint tells all of the field's types. For results, that includes how many there are.
 fn is_fixed(field: FieldRef, def: &OpDef) -> bool {
-    let has_one_type = def.value_field(field).is_some_and(|field| field.constraint.fixed.is_some());
+    let constraint = def.value_field(field).map(|field| &field.constraint);
+    let has_one_type = constraint.is_some_and(|it| it.fixed.is_some() && !it.is_loose);
     has_one_type && (matches!(field, FieldRef::Operand(_)) || is_single(field, def))
 }
 
@@ -197,8 +201,8 @@ impl Element {
 
 /// The attribute field that `element` is, if that is a flag, which the literals around it stand for.
 fn flag(element: Element, def: &OpDef) -> Option<usize> {
-    let unit = std::any::TypeId::of::<UnitAttr>();
-    element.attr().filter(|&field| def.attrs[field].constraint.id == unit)
+    let flags = [TypeId::of::<UnitAttr>(), TypeId::of::<Prop<Flag>>()];
+    element.attr().filter(|&field| flags.contains(&def.attrs[field].constraint.id))
 }
 
 impl Optional {
