@@ -191,6 +191,9 @@ impl<'a> Importer<'a> {
             let holds = match MATCHES.iter().find(|(class, ..)| predicate.is(class)) {
                 Some(&(_, tie, _)) => draft.all_match(tie, &predicate.texts("values")),
                 None if predicate.is("TypesMatchWith") => self.types_match_with(draft, predicate).is_some(),
+                None if predicate.is("ShapedTypeMatchesElementCountAndTypes") => {
+                    self.one_for_each_element(draft, predicate).is_some()
+                }
                 None => self.conjunction(draft, predicate),
             };
             if !holds {
@@ -243,6 +246,24 @@ impl<'a> Importer<'a> {
                 })
             }
         };
+        let option = format!("computed = {function}({})", names::identifier(&draft.fields[source].rust_name));
+        draft.relate(field, Relation { tie: Tie::Computed, source }, option).then_some(())
+    }
+
+    /// A list has a value for each element of a shaped type.
+    fn one_for_each_element(&mut self, draft: &mut Draft<'a>, record: Record<'a>) -> Option<()> {
+        let source = draft.find(record.text("shaped")).filter(|&source| !draft.is_list(source))?;
+        let field = draft.find(record.text("elements")).filter(|&field| draft.is_list(field))?;
+        let module = self.current().module;
+        let function = self.helper(format!("elements {module:?}"), (module, "element_types"), Section::Functions, |name| {
+            format!(
+                "fn {name}(cx: &Context, ty: Type) -> Option<Vec<Type>> {{
+    // The bound keeps a short text from asking for gigabytes.
+    let count = ty.element_count(cx).filter(|&count| count <= 1 << 22)?;
+    Some(vec![ty.element_type(cx)?; count as usize])
+}}\n"
+            )
+        });
         let option = format!("computed = {function}({})", names::identifier(&draft.fields[source].rust_name));
         draft.relate(field, Relation { tie: Tie::Computed, source }, option).then_some(())
     }
