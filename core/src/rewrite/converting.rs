@@ -62,7 +62,8 @@ impl Rewriter<'_> {
 
     /// Gives `block` arguments of the converted types, and casts them back for their users.
     pub fn convert_arguments(&mut self, block: Block) -> Result {
-        self.convert_definitions(&block.arguments(self).to_vec())
+        let arguments = block.arguments(self).to_vec();
+        self.convert_definitions(&arguments)
     }
 
     /// Gives a result or a block argument its converted type, and casts it back for its users.

@@ -85,6 +85,7 @@ impl From<bool> for Flag {
 
 impl Param for Flag {}
 
+#[diagnostic::do_not_recommend]
 impl ParamSyntax for Flag {
     const __EDGES: Edges = Edges::starting(Tokens::of(&["unit", "unit_absent"]));
 

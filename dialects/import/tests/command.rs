@@ -37,7 +37,10 @@ fn what_is_missing_is_named_and_nothing_is_written() {
     assert_fails(&mut importer(&sample(""), &output), "is a folder");
     assert_fails(importer(&sample("Grid.td"), &output).arg("--frobnicate"), "see `--help`");
     assert_fails(importer(&sample("Grid.td"), &output).env("PATH", scratch.path()), "install LLVM");
-    assert_fails(importer(&sample("Grid.td"), &output).arg("--tblgen").arg(scratch.path().join("none")), "can't run");
+    assert_fails(
+        importer(&sample("Grid.td"), &output).arg("--tblgen").arg(scratch.path().join("none")),
+        "can't run",
+    );
     assert!(!output.exists());
 }
 
@@ -72,7 +75,10 @@ fn with_mlir_a_file_as_windows_saves_it_gives_the_same() {
     fs::write(&saved, fs::read_to_string(sample("Habits.td")).unwrap().replace('\n', "\r\n")).unwrap();
     succeeds(&mut importer(&sample("Habits.td"), &first));
     succeeds(&mut importer(&saved, &second));
-    assert_eq!(fs::read_to_string(first.join("wire.rs")).unwrap(), fs::read_to_string(second.join("wire.rs")).unwrap());
+    assert_eq!(
+        fs::read_to_string(first.join("wire.rs")).unwrap(),
+        fs::read_to_string(second.join("wire.rs")).unwrap()
+    );
 }
 
 #[test]
@@ -80,7 +86,9 @@ fn with_mlir_a_file_as_windows_saves_it_gives_the_same() {
 fn with_mlir_what_is_imported_builds_and_reads_its_ir() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
     let user = Path::new(env!("CARGO_TARGET_TMPDIR")).join("imported");
-    succeeds(importer(&sample("Habits.td"), &user.join("src/dialects")).arg(sample("Grid.td")).arg("--force"));
+    succeeds(
+        importer(&sample("Habits.td"), &user.join("src/dialects")).arg(sample("Grid.td")).arg("--force"),
+    );
     let [core, dialects] = ["core", "dialects"].map(|folder| project.join(folder));
     let manifest = format!(
         "[workspace]\n[package]\nname = 'imported'\nedition = '2024'\n[profile.dev]\ndebug = false\n[dependencies]\n\
@@ -98,10 +106,16 @@ fn with_mlir_what_is_imported_builds_and_reads_its_ir() {
     };
 
     let valid = sample("habits.mlir");
-    assert_eq!(tool(&valid, &["--verify-roundtrip"]).trim_end(), fs::read_to_string(&valid).unwrap().trim_end());
+    assert_eq!(
+        tool(&valid, &["--verify-roundtrip"]).trim_end(),
+        fs::read_to_string(&valid).unwrap().trim_end()
+    );
     tool(&sample("invalid.mlir"), &["--split-input-file", "--verify-diagnostics"]);
 
     // What is pure goes when it is unused, and what may have effects stays.
     let cleaned = tool(&valid, &["--canonicalize"]);
-    assert!(!cleaned.contains("wire.pack") && cleaned.contains("wire.reg") && cleaned.contains("wire.call"), "{cleaned}");
+    assert!(
+        !cleaned.contains("wire.pack") && cleaned.contains("wire.reg") && cleaned.contains("wire.call"),
+        "{cleaned}"
+    );
 }

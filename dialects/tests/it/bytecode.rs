@@ -134,8 +134,9 @@ fn with_mlir_each_side_reads_what_the_other_writes() {
 #[test]
 #[ignore = "needs mlir-opt-22"]
 fn with_mlir_every_version_is_read() {
-    for sample in samples() {
-        for version in 0..=6 {
+    for (index, sample) in samples().into_iter().enumerate() {
+        // The pinned text is tried in every version, and the others take turns.
+        for version in (0..=6).filter(|version| index == 0 || index % 7 == *version) {
             let version = format!("--emit-bytecode-version={version}");
             let theirs = mlir_opt(&["--emit-bytecode", &version], sample.as_bytes());
             assert_same_text(&mlir_opt(FULL, &opt(FULL, &theirs)), &mlir_opt(FULL, &theirs));

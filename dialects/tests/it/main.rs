@@ -9,6 +9,7 @@ mod capped;
 mod definitions;
 mod doc_examples;
 mod export;
+mod layout;
 mod loop_mapping;
 mod middle;
 mod round_trips;

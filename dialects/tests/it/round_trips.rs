@@ -10,7 +10,7 @@ const OP_COUNTS: [(&str, usize); 13] = [
     ("dlti", 0),
     ("func", 5),
     ("index", 26),
-    ("llvm", 210),
+    ("llvm", 211),
     ("math", 46),
     ("memref", 32),
     ("omp", 5),

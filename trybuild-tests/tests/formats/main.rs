@@ -125,7 +125,7 @@ pub fn combinations<T: Clone>(lists: &[Vec<T>]) -> Vec<Vec<T>> {
     let mut all = vec![Vec::new()];
     for list in lists {
         let extend = |start: &Vec<T>| {
-            list.iter().map(|item| [&start[..], &[item.clone()]].concat()).collect::<Vec<_>>()
+            list.iter().map(|item| [&start[..], std::slice::from_ref(item)].concat()).collect::<Vec<_>>()
         };
         all = all.iter().flat_map(extend).collect();
     }

@@ -46,6 +46,7 @@ impl Verbatim {
 
 impl Param for Verbatim {}
 
+#[diagnostic::do_not_recommend]
 impl ParamSyntax for Verbatim {
     const __EDGES: Edges = Edges::starting(Tokens::of(&["<"]));
 

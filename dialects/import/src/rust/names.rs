@@ -14,9 +14,11 @@ const PRELUDE: &str = "ModuleOp AllOf AnyAttr AnyFloat AnyInteger AnyOf AnyType 
     Terminator attach attr_def attr_trait bail dialect ensure enum_def interface message op op_trait param_def pass \
     pattern type_def type_trait";
 
-/// What the macros know by its spelling, and what the code that a user adds will take for Rust's own.
-const STANDARD: &str =
-    "Self Option Some None Ok Err Vec String Box Prop Clone Copy Default From Into Iterator";
+/// What the macros know by its spelling, and Rust's prelude, with which the name of a trait would be ambiguous.
+const STANDARD: &str = "Self Prop AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Debug Default \
+    DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future Hash Into IntoFuture \
+    IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Send Sized Some String Sync ToOwned ToString TryFrom \
+    TryInto Unpin Vec";
 
 fn is_among(words: &str, name: &str) -> bool {
     words.split_whitespace().any(|word| word == name)

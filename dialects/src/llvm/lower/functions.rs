@@ -125,7 +125,8 @@ fn lower_function(op: func::FuncOp, rw: &mut Rewriter) -> Rewrite {
         let receiver = body.add_block(rw, params);
         receiver.move_before(rw, entry);
         rw.set_insert_point(InsertPoint::End(receiver));
-        let values = gather(rw, &signature.inputs, &receiver.arguments(rw).to_vec())?;
+        let parts = receiver.arguments(rw).to_vec();
+        let values = gather(rw, &signature.inputs, &parts)?;
         rw.inline_block(entry, InsertPoint::End(receiver), &values)?;
         rw.set_insert_point(InsertPoint::Before(*op));
     }

@@ -81,10 +81,13 @@ module @graph {
 // Blocks that only branch on are passed by, unless they go in a circle.
 // CHECK-LABEL: func.func @forwarding
 // CHECK-NEXT: cf.switch %arg0 : i32, [
-// CHECK-NEXT: default: ^bb1(%arg1, %arg0 : i32, i32),
-// CHECK-NEXT: 1: ^bb1(%arg0, %arg1 : i32, i32),
+// APART-NEXT: default: ^bb1(%arg0, %arg1 : i32, i32),
+// APART-NEXT: 1: ^bb1(%arg1, %arg0 : i32, i32),
+// MERGED-NEXT: default: ^bb1(%arg1, %arg0 : i32, i32),
+// MERGED-NEXT: 1: ^bb1(%arg0, %arg1 : i32, i32),
 // CHECK-NEXT: 2: ^bb2
-// CHECK: "my.use"(%1, %0)
+// APART: "my.use"(%0, %1)
+// MERGED: "my.use"(%1, %0)
 // CHECK: ^bb2:
 // CHECK-NEXT: cf.br ^bb2
 func.func @forwarding(%x: i32, %y: i32) {

@@ -324,8 +324,9 @@ fn name_fields(fields: &mut [Field<'_>]) {
         let plural = if field.arity == Arity::Variadic { "s" } else { "" };
         let is_unnamed = field.name.is_empty();
         let is_free = |name: &str| {
-            !Field::methods(name).iter().any(|method| methods.contains(method))
-                && !(is_unnamed && given.iter().any(|it| it == name))
+            let has_clash = Field::methods(name).iter().any(|method| methods.contains(method));
+            let is_anothers = is_unnamed && given.iter().any(|it| it == name);
+            !has_clash && !is_anothers
         };
         let wanted = if is_unnamed { format!("{noun}{plural}") } else { names::snake(&field.name) };
         let wanted = if is_free(&wanted) || is_unnamed {

@@ -255,15 +255,20 @@ impl<'a> Importer<'a> {
         let source = draft.find(record.text("shaped")).filter(|&source| !draft.is_list(source))?;
         let field = draft.find(record.text("elements")).filter(|&field| draft.is_list(field))?;
         let module = self.current().module;
-        let function = self.helper(format!("elements {module:?}"), (module, "element_types"), Section::Functions, |name| {
-            format!(
-                "fn {name}(cx: &Context, ty: Type) -> Option<Vec<Type>> {{
+        let function = self.helper(
+            format!("elements {module:?}"),
+            (module, "element_types"),
+            Section::Functions,
+            |name| {
+                format!(
+                    "fn {name}(cx: &Context, ty: Type) -> Option<Vec<Type>> {{
     // The bound keeps a short text from asking for gigabytes.
     let count = ty.element_count(cx).filter(|&count| count <= 1 << 22)?;
     Some(vec![ty.element_type(cx)?; count as usize])
 }}\n"
-            )
-        });
+                )
+            },
+        );
         let option = format!("computed = {function}({})", names::identifier(&draft.fields[source].rust_name));
         draft.relate(field, Relation { tie: Tie::Computed, source }, option).then_some(())
     }

@@ -1,5 +1,6 @@
 //! The constant that ops compute, as in the region of a global.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use odessa::Scalar;
@@ -18,9 +19,9 @@ pub(super) fn evaluate<'ir, E: Evaluator<'ir>>(target: &mut E, goal: Value) -> R
     while let Some((value, is_ready)) = pending.pop() {
         let Some(op) = value.defining_op(ir) else { bail!("needs a constant, but has a block's argument") };
         if !is_ready {
-            if !known.contains_key(&value) {
+            if let Entry::Vacant(unknown) = known.entry(value) {
                 // A cycle, in code that can't be reached, ends here.
-                known.insert(value, Constant::Filled(Filling::Poison));
+                unknown.insert(Constant::Filled(Filling::Poison));
                 pending.push((value, true));
                 pending.extend(op.operands(ir).iter().map(|&operand| (operand, false)));
             }

@@ -49,7 +49,7 @@ impl Properties<'_, '_> {
         if let Some(unroll) = all.unroll.map(|attr| attr.value(cx)) {
             self.switch("loop.unroll", unroll.disable);
             self.count("loop.unroll.count", unroll.count);
-            self.flag("loop.unroll.runtime.disable", unroll.runtime_disable);
+            self.boolean("loop.unroll.runtime.disable", truth(unroll.runtime_disable));
             self.flag("loop.unroll.full", unroll.full);
             self.followup("loop.unroll.followup_unrolled", unroll.followup_unrolled);
             self.followup("loop.unroll.followup_remainder", unroll.followup_remainder);

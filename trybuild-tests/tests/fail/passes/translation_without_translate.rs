@@ -1,0 +1,5 @@
+/// Writes C.
+#[odessa::translation(name = "emit-c")]
+pub struct EmitC;
+
+fn main() {}
