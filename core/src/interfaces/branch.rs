@@ -32,8 +32,10 @@ pub trait Branch {
 }
 
 fn verify_branch(branch: Dyn<dyn Branch>, ir: &Ir) -> Result {
-    for (index, values) in branch.all_successor_operands(ir).into_iter().enumerate() {
-        let successor = branch.successors(ir)[index];
+    // Most branches have one or two successors, which are not worth a `Vec`.
+    let all = if branch.successors(ir).len() > 2 { branch.all_successor_operands(ir) } else { Vec::new() };
+    for (index, &successor) in branch.successors(ir).iter().enumerate() {
+        let values = all.get(index).copied().unwrap_or_else(|| branch.successor_operands(ir, index));
         let produced = branch.produced_arguments(ir, index);
         let passed = values.len() + produced;
         let arguments = successor.arguments(ir);

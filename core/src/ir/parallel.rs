@@ -5,7 +5,7 @@
 
 use super::{Ir, Op};
 use crate::support::threads;
-pub(crate) use crate::support::threads::{count, share};
+pub(crate) use crate::support::threads::share;
 
 /// About how many ops make one piece of work: enough to outweigh handing it over.
 const OPS_PER_PIECE: usize = 2048;
@@ -60,23 +60,6 @@ pub(crate) fn cut<I>(ir: &Ir, items: impl Iterator<Item = (I, Option<Op>)>) -> V
             _ => 1,
         };
         previous = Some(op);
-    }
-    pieces
-}
-
-/// Cuts `ops` into pieces by their true sizes, which their handles no longer tell once passes have run.
-pub(crate) fn cut_by_size(ir: &Ir, ops: &[Op]) -> Vec<Piece<usize>> {
-    let mut pieces: Vec<Piece<usize>> = Vec::new();
-    let mut weight = 0;
-    for (index, op) in ops.iter().enumerate() {
-        match pieces.last_mut() {
-            Some((_, count)) if weight < OPS_PER_PIECE => *count += 1,
-            _ => {
-                pieces.push((index, 1));
-                weight = 0;
-            }
-        }
-        weight += op.walk(ir).take(OPS_PER_PIECE).count();
     }
     pieces
 }

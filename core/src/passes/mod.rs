@@ -26,7 +26,7 @@ pub(crate) use options::apply_options;
 pub use options::{OptionDef, PassOption};
 pub use pass::{DeclaredPass, Pass, PassDef};
 #[cfg(feature = "opt")]
-pub(crate) use pipeline::PassEvent;
+pub(crate) use pipeline::{Care, PassEvent};
 pub use pipeline::{PassReport, Pipeline};
 pub use sccp::Sccp;
 pub use sendable::SendPipeline;

@@ -2,12 +2,14 @@
 //!
 //! A pipeline is a flat list of steps: nesting is only the path from the root to the ops that a step runs on. Each
 //! pass runs on all its ops before the next starts, so the whole IR is verified once for each. To verify function
-//! by function would take a table of the module's symbols for each function.
+//! by function would take a table of the module's symbols for each function. Only on several threads does one op go
+//! through several passes before the next; see `parallel`.
 
 use std::fmt;
 use std::time::Duration;
 
-use super::{Counted, Pass, PassDef, parallel, statistics};
+use super::parallel::{self, SharedPass, Times};
+use super::{Counted, Pass, PassDef, statistics};
 use crate::ir::{Ir, Op, OpKind, Result};
 use crate::message;
 use crate::traits::IsolatedFromAbove;
@@ -73,6 +75,17 @@ pub(crate) enum PassEvent<'a> {
     Failed(&'static PassDef),
 }
 
+type Observer<'a> = &'a mut dyn FnMut(PassEvent<'_>, &Ir);
+
+/// What is done between two passes.
+#[derive(Clone, Copy)]
+pub(crate) struct Care {
+    /// Without it, nothing is verified.
+    pub verifies_each: bool,
+    /// Whether the observer must see the IR as each pass finds and leaves it.
+    pub shows_each: bool,
+}
+
 impl Pipeline {
     /// A pipeline that does nothing.
     pub fn new() -> Pipeline {
@@ -114,7 +127,8 @@ impl Pipeline {
     /// # Errors
     /// If `root` is invalid to begin with; no pass runs then. If a pass fails, or leaves invalid IR; a note names it.
     pub fn run(&self, root: Op, ir: &mut Ir) -> Result {
-        self.run_observed(root, ir, |_, _| {})
+        self.verify_first(root, ir)?;
+        self.run_instrumented(root, ir, Care { verifies_each: true, shows_each: false }, &mut |_, _| {})
     }
 
     /// Like [`Pipeline::run`], and calls `observer` after each pass.
@@ -124,50 +138,41 @@ impl Pipeline {
         ir: &mut Ir,
         mut observer: impl FnMut(PassReport<'_>, &Ir),
     ) -> Result {
-        if !self.steps.is_empty() {
-            root.verify(ir).map_err(|error| error.note("the IR was invalid before any pass ran"))?;
-        }
-        self.run_instrumented(root, ir, true, &mut |event, ir| {
+        self.verify_first(root, ir)?;
+        self.run_instrumented(root, ir, Care { verifies_each: true, shows_each: true }, &mut |event, ir| {
             if let PassEvent::After(report) = event {
                 observer(report, ir);
             }
         })
     }
 
-    /// Runs the passes on a `root` that is known to be valid. Without `verify_each`, nothing is verified.
+    fn verify_first(&self, root: Op, ir: &Ir) -> Result {
+        if !self.steps.is_empty() {
+            root.verify(ir).map_err(|error| error.note("the IR was invalid before any pass ran"))?;
+        }
+        Ok(())
+    }
+
+    /// Runs the passes on a `root` that is known to be valid.
     pub(crate) fn run_instrumented(
         &self,
         root: Op,
         ir: &mut Ir,
-        verify_each: bool,
-        observer: &mut dyn FnMut(PassEvent<'_>, &Ir),
+        care: Care,
+        observer: Observer<'_>,
     ) -> Result {
         self.check_root(root, ir)?;
-        for step in &self.steps {
-            let pass = step.pass.def();
-            observer(PassEvent::Before(pass), ir);
-            let ops = step.targets(root, ir);
-            let counted_before = statistics::totals(&*step.pass);
-            let elapsed = stopwatch();
-            let mut outcome = ir.keeping(pass.keeps, |ir| step.run(&ops, self.is_parallel, ir));
-            let running = elapsed();
-            if outcome.is_ok() && verify_each {
-                let note = || message!("the pass '{}' left the IR invalid", pass.name);
-                outcome = root.verify(ir).map(drop).map_err(|error| error.note(note()));
+        for group in self.steps.chunk_by(|step, next| !care.shows_each && step.can_go_with(next)) {
+            observer(PassEvent::Before(group[0].pass.def()), ir);
+            if self.is_parallel && run_together(group, root, ir, care, observer) {
+                continue;
             }
-            if outcome.is_err() {
-                observer(PassEvent::Failed(pass), ir);
-                return outcome;
+            for (position, step) in group.iter().enumerate() {
+                if position > 0 {
+                    observer(PassEvent::Before(step.pass.def()), ir);
+                }
+                step.run(root, ir, care, observer)?;
             }
-            let verifying = elapsed() - running;
-            let mut statistics = statistics::totals(&*step.pass);
-            for (total, before) in statistics.iter_mut().zip(counted_before) {
-                total.count = total.count.saturating_sub(before.count);
-            }
-            observer(
-                PassEvent::After(PassReport { pass, ops: &ops, running, verifying, statistics: &statistics }),
-                ir,
-            );
         }
         Ok(())
     }
@@ -184,7 +189,7 @@ impl Pipeline {
 }
 
 /// A function that tells how long ago this was called. A browser has no clock for it, and there it is always zero.
-fn stopwatch() -> impl Fn() -> Duration {
+pub(super) fn stopwatch() -> impl Fn() -> Duration {
     let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
     let start = has_clock.then(std::time::Instant::now);
     move || start.map_or(Duration::ZERO, |start| start.elapsed())
@@ -198,14 +203,69 @@ pub(super) fn run_on(pass: &dyn Pass, op: Op, ir: &mut Ir) -> Result {
     })
 }
 
+/// Runs a `group` of steps on several threads, and says whether it has.
+fn run_together(group: &[Step], root: Op, ir: &mut Ir, care: Care, observer: Observer<'_>) -> bool {
+    let Some(passes) = group.iter().map(Step::shared).collect::<Option<Vec<_>>>() else { return false };
+    let ops = group[0].targets(root, ir);
+    if !parallel::is_worth_sharing(&ops, ir) {
+        return false;
+    }
+    let counted: Vec<_> = group.iter().map(|step| statistics::totals(&*step.pass)).collect();
+    let Some(times) = parallel::try_run(&passes, root, &ops, care.verifies_each, ir) else { return false };
+    for ((step, times), counted) in group.iter().zip(times).zip(counted) {
+        step.report(&ops, times, counted, ir, observer);
+    }
+    true
+}
+
 impl Step {
-    fn run(&self, ops: &[Op], is_parallel: bool, ir: &mut Ir) -> Result {
-        match (self.pass.def().share)(&*self.pass) {
-            Some(pass) if is_parallel && parallel::is_worth_sharing(ops, ir) => {
-                parallel::run_on_each(pass, ops, ir)
-            }
-            _ => ops.iter().try_for_each(|&op| run_on(&*self.pass, op, ir)),
+    fn run(&self, root: Op, ir: &mut Ir, care: Care, observer: Observer<'_>) -> Result {
+        let pass = self.pass.def();
+        let ops = self.targets(root, ir);
+        let counted = statistics::totals(&*self.pass);
+        let elapsed = stopwatch();
+        let mut outcome =
+            ir.keeping(pass.keeps, |ir| ops.iter().try_for_each(|&op| run_on(&*self.pass, op, ir)));
+        let running = elapsed();
+        if outcome.is_ok() && care.verifies_each {
+            let note = || message!("the pass '{}' left the IR invalid", pass.name);
+            outcome = root.verify(ir).map(drop).map_err(|error| error.note(note()));
         }
+        match outcome {
+            Ok(()) => {
+                self.report(&ops, Times { running, verifying: elapsed() - running }, counted, ir, observer)
+            }
+            Err(_) => observer(PassEvent::Failed(pass), ir),
+        }
+        outcome
+    }
+
+    fn report(
+        &self,
+        ops: &[Op],
+        times: Times,
+        counted_before: Vec<Counted>,
+        ir: &Ir,
+        observer: Observer<'_>,
+    ) {
+        let mut statistics = statistics::totals(&*self.pass);
+        for (total, before) in statistics.iter_mut().zip(counted_before) {
+            total.count = total.count.saturating_sub(before.count);
+        }
+        let Times { running, verifying } = times;
+        let report = PassReport { pass: self.pass.def(), ops, running, verifying, statistics: &statistics };
+        observer(PassEvent::After(report), ir);
+    }
+
+    /// The pass, if it may run on several ops at once.
+    fn shared(&self) -> Option<SharedPass<'_>> {
+        (self.pass.def().share)(&*self.pass)
+    }
+
+    /// Whether an op may go on to `next` before the others are through this step.
+    fn can_go_with(&self, next: &Step) -> bool {
+        let anchor = |step: &Step| step.pass.def().anchor.map(|anchor| std::ptr::from_ref(anchor()));
+        self.path == next.path && anchor(self) == anchor(next) && self.shared().and(next.shared()).is_some()
     }
 
     /// The ops at the end of the path, or for a pass with an anchor the outermost ops of that kind within them.

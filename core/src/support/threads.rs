@@ -29,6 +29,24 @@ pub(crate) fn join<A, B: Send>(own: impl FnOnce() -> A, other: impl Fn() -> B + 
     (own_outcome, other_outcome.unwrap_or_else(other))
 }
 
+/// Runs `own` here, and offers `help` to this many helpers. They may come only after `own` has done all the work.
+pub(crate) fn with_crew<T: Send>(
+    helpers: usize,
+    own: impl FnOnce(),
+    help: impl Fn() -> Option<T> + Sync,
+) -> Vec<T> {
+    let outcomes = Mutex::new(Vec::new());
+    let help = |_| {
+        let outcome = help();
+        lock(&outcomes).extend(outcome);
+    };
+    with_helpers(&help, |ask_for_help| {
+        (0..helpers).for_each(ask_for_help);
+        own();
+    });
+    outcomes.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Hands each of `pieces` to `finish` until that breaks off, in order and on this thread, with what one of the
 /// `workers` has made of it ahead of time, if one has.
 ///

@@ -323,16 +323,9 @@ pub(crate) fn unquote(token: &str) -> Cow<'_, [u8]> {
 
 /// The bytes of a string token of the form `"0x1F2E…"`.
 pub(crate) fn unquote_hex(token: &str) -> Option<Vec<u8>> {
-    let (pairs, odd) = token.strip_prefix("\"0x")?.strip_suffix('"')?.as_bytes().as_chunks::<2>();
-    let mut seen = 0;
-    let decode = |&[high, low]: &[u8; 2]| {
-        let high = HEX_VALUES[usize::from(high)];
-        let low = HEX_VALUES[usize::from(low)];
-        seen |= high | low;
-        high << 4 | low
-    };
-    let bytes = pairs.iter().map(decode).collect();
-    (odd.is_empty() && seen < 16).then_some(bytes)
+    let digits = token.strip_prefix('"')?.strip_suffix('"')?;
+    // It passes over one `0x`, but would also do without.
+    const_hex::decode(digits).ok().filter(|_| digits.starts_with("0x"))
 }
 
 /// Where the brackets that open at `start` close, in the body of a dialect's type or attribute.

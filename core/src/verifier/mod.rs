@@ -28,7 +28,7 @@ use plan::Plan;
 use crate::interfaces::{VerifyAttribute, verify_handles};
 use crate::ir::parallel::{self, Piece};
 use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity};
-use crate::support::stack;
+use crate::support::{stack, threads};
 use crate::traits::IsolatedFromAbove;
 
 impl Op {
@@ -40,31 +40,36 @@ impl Op {
         let mut verifier = Verifier::new(ir, true);
         verifier.scope(self, 0).and_then(|()| verifier.uses(self)).map_err(|errors| errors.in_context(ir))
     }
+
+    /// Whether it passes the stages that read nothing outside it. It starts no thread.
+    pub(crate) fn is_valid_within(self, ir: &Ir) -> bool {
+        Verifier::new(ir, false).scope(self, 0).is_ok()
+    }
 }
 
 struct Verifier<'a> {
     ir: &'a Ir,
     /// The ops that have work in stage 8.
     readers: Vec<Op>,
-    /// The ops of the scopes that are open, which wait for stage 7.
-    needs_dominance: Vec<Op>,
     /// Whether this is the only thread at work, and so may start others.
     is_alone: bool,
 }
 
 impl<'a> Verifier<'a> {
     fn new(ir: &'a Ir, is_alone: bool) -> Self {
-        Verifier { ir, readers: Vec::new(), needs_dominance: Vec::new(), is_alone }
+        Verifier { ir, readers: Vec::new(), is_alone }
     }
 
     /// Stages 1 to 7 of an op that is isolated from above, or is the root.
     fn scope(&mut self, op: Op, depth: usize) -> Result {
-        let outer = self.needs_dominance.len();
-        let verdict = self
-            .op(op, depth)
-            .and_then(|()| operands::verify_dominance(&self.needs_dominance[outer..], self.ir));
-        self.needs_dominance.truncate(outer);
-        verdict
+        let ir = self.ir;
+        let dominance = || operands::verify_dominance(op, ir);
+        // Stage 7 relies on no other. In one large function, a thread of its own for it saves a twentieth of all the time.
+        if self.is_alone && op.children(ir).next().is_some_and(|first| ir.is_worth_sharing(first, op)) {
+            let (earlier_stages, dominance) = threads::join(|| self.op(op, depth), dominance);
+            return earlier_stages.and(dominance);
+        }
+        self.op(op, depth).and_then(|()| dominance())
     }
 
     /// The failure of each of `scopes`, in order.
@@ -122,7 +127,6 @@ impl<'a> Verifier<'a> {
             structure::verify_block_start(block, parent, ir)?;
             for op in block.ops(ir) {
                 structure::verify_branch_is_last(op, ir)?;
-                self.needs_dominance.push(op);
                 if is_scope(op, ir) {
                     isolated.push(op);
                 } else {

@@ -4,9 +4,10 @@ use crate::analysis::Dominance;
 use crate::ir::{Diagnostic, Ir, Op, Result, Value};
 use crate::message;
 
-pub(super) fn verify_dominance(ops: &[Op], ir: &Ir) -> Result {
+/// For the ops within `scope`, but for those within the scopes in it.
+pub(super) fn verify_dominance(scope: Op, ir: &Ir) -> Result {
     let mut dominance = Dominance::default();
-    for &op in ops {
+    for op in scope.walk_if(ir, |op| op == scope || !super::is_scope(op, ir)).skip(1) {
         for (index, &value) in op.operands(ir).iter().enumerate() {
             // No path reaches an unreachable block, so nothing in it is out of order.
             if !dominance.is_available(value, op, ir)

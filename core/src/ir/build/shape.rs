@@ -69,7 +69,8 @@ impl OpState<'_> {
             *slot = info.admit(cx, field, *slot)?;
         }
         self.segments.clear();
-        self.derive_segments(info)
+        let needs_none = info.operand_layout == Layout::Fixed && info.result_layout != Layout::Segmented;
+        if needs_none { Ok(()) } else { self.derive_segments(info) }
     }
 
     fn derive_segments(&mut self, info: &OpInfo) -> Result {
@@ -161,6 +162,9 @@ fn check_fields<T>(
     attr: &str,
 ) -> Result {
     let found = given.items.len();
+    if given.sizes.is_empty() && layout == Layout::Fixed && found == fields.len() {
+        return Ok(());
+    }
     if given.sizes.is_empty() {
         return match layout {
             Layout::Fixed => check_count(found, fields.len(), false, kind),

@@ -62,8 +62,12 @@ impl<T: Copy> Fields<T> {
             self.sizes.resize(fields, unset);
         }
         let range = self.range(field);
-        self.items.drain(range.clone());
-        self.items.insert_from_slice(range.start, items);
+        if range.start == self.items.len() {
+            self.items.extend(items.iter().copied());
+        } else {
+            self.items.drain(range.clone());
+            self.items.insert_from_slice(range.start, items);
+        }
         self.sizes[field] = items.len() as u32;
     }
 }

@@ -74,7 +74,10 @@ impl<T: Copy> Pool<T> {
     #[inline]
     pub(super) fn add(&mut self, items: &[T]) -> Span {
         let span = Span::new(self.entries.len(), items.len());
-        self.entries.extend_from_slice(items);
+        // Most lists are empty, and a copy of nothing would still be a call.
+        if !items.is_empty() {
+            self.entries.extend_from_slice(items);
+        }
         span
     }
 

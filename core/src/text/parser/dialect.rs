@@ -24,7 +24,7 @@ impl<'a> Parser<'a> {
         if self.at_alias() {
             return self.alias();
         }
-        self.cached(self.likely_end(), &|p| {
+        self.cached(self.end_of_symbol(), &|p| {
             let symbol = p.symbol()?;
             let ty = match p.declared(&symbol, DialectDef::types) {
                 Some(defs) => p.registered(&symbol, defs, None),
@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
         let attr = if self.at_alias() {
             self.alias()?
         } else {
-            let end = self.likely_end().filter(|&end| expected.is_none() && has_no_type(end));
+            let end = self.end_of_symbol().filter(|&end| expected.is_none() && has_no_type(end));
             self.cached(end, &|p| p.spelled_out_attribute(expected))?
         };
         match (expected, attr.ty(self.cx)) {
@@ -123,6 +123,14 @@ impl<'a> Parser<'a> {
     ) -> Result<H> {
         let parsed = self.nested(|p| (syntax.parse)(p, ty));
         self.locate(position, parsed)
+    }
+
+    /// Where the symbol that is next seems to end. Unlike a builtin type, one is worth caching however long it is.
+    fn end_of_symbol(&self) -> Option<usize> {
+        if self.byte_after_token() != Some(b'<') {
+            return Some(self.token.end);
+        }
+        self.likely_end().or_else(|| lexer::end_of_brackets(self.text.as_bytes(), self.token.end).ok())
     }
 
     /// Reads over a whole symbol, looking only at its brackets.

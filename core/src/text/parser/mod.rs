@@ -233,13 +233,18 @@ impl<'a> Parser<'a> {
 /// Tokens.
 impl<'a> Parser<'a> {
     /// Whether the next token is this punctuation or keyword.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek(&self, spelling: &str) -> bool {
-        self.text.as_bytes().get(self.token.start..self.token.end) == Some(spelling.as_bytes())
+        let token = self.text.as_bytes().get(self.token.start..self.token.end);
+        match (token, spelling.as_bytes()) {
+            // Most tokens are one byte, which is not worth a call of `memcmp`.
+            (Some([found]), [wanted]) => found == wanted,
+            (token, spelling) => token == Some(spelling),
+        }
     }
 
     /// Reads this punctuation or keyword, if it is next.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eat(&mut self, spelling: &str) -> bool {
         let found = self.peek(spelling);
         if found {
@@ -249,7 +254,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads this punctuation or keyword.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expect(&mut self, spelling: &str) -> Result {
         if self.eat(spelling) { Ok(()) } else { Err(self.missing(spelling)) }
     }
@@ -331,7 +336,7 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn close_list(&mut self, close: &str) -> Result {
         if self.eat(close) { Ok(()) } else { Err(self.unclosed(close)) }
     }
@@ -367,13 +372,13 @@ impl<'a> Parser<'a> {
         &self.text[token.start..token.end]
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn advance(&mut self) {
         self.resume_at(self.token.end);
     }
 
     /// Goes on from `offset`, which need not be between two tokens.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn resume_at(&mut self, offset: usize) {
         self.previous_end = offset;
         self.token.move_to(self.text.as_bytes(), offset);
@@ -396,7 +401,7 @@ impl<'a> Parser<'a> {
         self.token.kind == kind
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn eat_kind(&mut self, kind: TokenKind) -> bool {
         let found = self.at(kind);
         if found {
@@ -417,7 +422,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a token of this kind, if one is next, and gives its text.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take(&mut self, kind: TokenKind) -> Option<&'a str> {
         let token = self.token;
         self.eat_kind(kind).then(|| self.spelling_of(token))

@@ -141,17 +141,20 @@ impl<'a> Printer<'a> {
     #[inline]
     pub fn unsigned(&mut self, value: u64) {
         // Every value's name has a number. Through `fmt` they would cost 9 % more instructions in all.
-        let mut digits = [0; u64::MAX.ilog10() as usize + 1];
-        let mut start = digits.len();
-        let mut rest = value;
+        let Ok(mut rest @ ..100_000_000) = u32::try_from(value) else { return self.display(value) };
+        // Up to eight digits gather in a register, and a fixed length is copied without a call.
+        let mut digits = 0u64;
+        let mut end = self.out.len();
         loop {
-            start -= 1;
-            digits[start] = b'0' + (rest % 10) as u8;
+            digits = digits << 8 | u64::from(b'0' + (rest % 10) as u8);
+            end += 1;
             rest /= 10;
             if rest == 0 {
-                return self.out.extend_from_slice(&digits[start..]);
+                break;
             }
         }
+        self.out.extend_from_slice(&digits.to_le_bytes());
+        self.out.truncate(end);
     }
 
     /// Writes an integer of any width in decimal.
@@ -217,8 +220,8 @@ impl<'a> Printer<'a> {
         for bytes in parts {
             let start = self.out.len();
             self.out.resize(start + 2 * bytes.len(), 0);
-            let (pairs, _) = self.out[start..].as_chunks_mut();
-            pairs.iter_mut().zip(*bytes).for_each(|(pair, &byte)| *pair = hex_digits(byte));
+            // It fails only for a slice of another length.
+            _ = const_hex::encode_to_slice_upper(bytes, &mut self.out[start..]);
         }
         self.write("\"");
     }

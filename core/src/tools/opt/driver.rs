@@ -249,7 +249,11 @@ impl<'a> Driver<'a> {
     fn run_passes(&mut self, root: Op, ir: &mut Ir) -> Result {
         let options = self.options;
         let mut dumper = Dumper::new(&options.dumps, &options.print, root);
-        self.pipeline.run_instrumented(root, ir, options.verify_each, &mut |event, ir| {
+        let care = crate::passes::Care {
+            verifies_each: options.verify_each,
+            shows_each: options.dumps.asks_for_any(),
+        };
+        self.pipeline.run_instrumented(root, ir, care, &mut |event, ir| {
             if let PassEvent::After(report) = &event {
                 self.statistics.add(report);
                 self.timing.add(report.pass.name, report.running);

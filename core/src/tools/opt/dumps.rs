@@ -12,6 +12,12 @@ pub(super) struct DumpOptions {
     pub only_after_failure: bool,
 }
 
+impl DumpOptions {
+    pub fn asks_for_any(&self) -> bool {
+        self.only_after_failure || [&self.before, &self.after].iter().any(|it| it.all || !it.names.is_empty())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct PassSelection {
     pub all: bool,

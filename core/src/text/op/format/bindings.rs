@@ -25,7 +25,10 @@ impl<T: Copy> ByField<T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set(&mut self, field: usize, items: &[T]) {
-        self.fill(field, |all| all.extend_from_slice(items));
+        self.fill(field, |all| match *items {
+            [only] => all.push(only),
+            _ => all.extend_from_slice(items),
+        });
     }
 
     /// Gives `field` the items that `append` appends.

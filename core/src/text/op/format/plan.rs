@@ -70,7 +70,7 @@ fn value_fields(def: &OpDef) -> impl Iterator<Item = FieldRef> + use<> {
 }
 
 /// The elements with those of groups and clauses in their place, and for a custom directive what it binds.
-fn leaves(elements: &[Element]) -> Vec<Element> {
+pub(super) fn leaves(elements: &[Element]) -> Vec<Element> {
     let mut all = Vec::new();
     for &element in elements {
         match element {

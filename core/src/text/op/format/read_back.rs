@@ -7,7 +7,7 @@
 use super::print::Printing;
 use super::{Bindings, Element, Format, Typed};
 use crate::ir::registry::Registry;
-use crate::ir::{AttrSyntax, Attribute, Builtin, DataDef, Dialect, FieldRef, Op, OpDef, Type};
+use crate::ir::{Arity, AttrSyntax, Attribute, Builtin, DataDef, Dialect, FieldRef, Op, OpDef, Type};
 use crate::text::props::PropSyntax;
 use crate::text::{DataSyntax, OpParser, OpPrinter};
 
@@ -23,7 +23,19 @@ pub(super) fn is_needed(format: &Format, leaves: &[Element], def: &OpDef) -> boo
         || (0..def.attrs.len()).any(is_unbound_property)
         || leaves.iter().any(|&element| is_open_ended(element, leaves, def))
         || (may_precede_op && format.choices.are_ambiguous_before_op)
-        || (may_precede_op && has_choices(format) && keywords(leaves, def).into_iter().any(is_op_name))
+        || (may_precede_op && may_take_next_op(format.elements, def))
+}
+
+/// Whether a choice at the end of `elements` may open with a word that also starts an op.
+fn may_take_next_op(elements: &[Element], def: &OpDef) -> bool {
+    let always_prints = |element: &Element| match *element {
+        Element::Literal(_) | Element::FunctionalType(..) => true,
+        Element::Operand(field) => def.operands[field].arity == Arity::Single,
+        _ => false,
+    };
+    let end = &elements[elements.iter().rposition(always_prints).map_or(0, |last| last + 1)..];
+    let has_choices = end.iter().any(|it| matches!(it, Element::Optional(_) | Element::Oilist(_)));
+    has_choices && keywords(&super::plan::leaves(end), def).into_iter().any(is_op_name)
 }
 
 /// Whether `element` is spelt by another definition's syntax, whose parser may read on past its end.
@@ -59,10 +71,6 @@ fn has_custom_directive(elements: &[Element]) -> bool {
         Element::Oilist(clauses) => clauses.iter().any(|clause| has_custom_directive(clause.elements)),
         _ => false,
     })
-}
-
-fn has_choices(format: &Format) -> bool {
-    format.elements.iter().any(|it| matches!(it, Element::Optional(_) | Element::Oilist(_)))
 }
 
 /// The words that may open a choice.
