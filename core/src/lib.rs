@@ -1,4 +1,4 @@
-//! Declare an MLIR-style dialect on plain structs; read, verify, rewrite and write MLIR 22's text.
+//! Declare an MLIR-style dialect on plain structs; read, verify, rewrite and write MLIR 22's text and bytecode.
 //!
 //! ```
 //! use odessa::prelude::*;

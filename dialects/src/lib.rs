@@ -45,6 +45,7 @@ mod manual {
     }
 
     pages! {
+        Analyses = "analyses",
         Bytecode = "bytecode",
         Constraints = "constraints",
         Generated = "generated",
@@ -54,6 +55,9 @@ mod manual {
         MachineCode = "machine-code",
         ParallelCombining = "parallel-combining",
         RegionControlFlow = "region-control-flow",
+        Readme = "../README",
+        Testing = "testing",
+        Tool = "tool",
         Verification = "verification",
     }
 }
