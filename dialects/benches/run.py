@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Repeats the figures of docs/performance.md, on Linux. Arguments pick among the parts: mlir, growth, pliron."""
+"""Repeats the figures of docs/performance.md, on Linux. Arguments pick among the parts: mlir, llvm, compiled, growth, pliron."""
 
 import random
 import subprocess
@@ -9,9 +9,11 @@ import time
 from pathlib import Path
 from statistics import median
 
+import real_programs
+
 HERE = Path(__file__).resolve().parent
 OURS = HERE.parents[1] / "target/release/odessa-opt"
-ROUNDS = 5
+ROUNDS = 3
 PASSES = [
     "canonicalize", "cse", "sccp", "symbol-dce", "loop-invariant-code-motion", "convert-scf-to-cf",
     "reconcile-unrealized-casts", "lower-omp-loops", "inline", "mem2reg", "canonicalize=region-simplify=aggressive",
@@ -139,8 +141,14 @@ def beside_pliron(_):
     subprocess.run(["cargo", "run", "-q", "--release"], cwd=HERE / "pliron", check=True)
 
 
-PARTS = {"mlir": beside_mlir, "growth": growth, "pliron": beside_pliron}
-subprocess.run(["cargo", "build", "-q", "--release", "--bin", "odessa-opt"], cwd=HERE, check=True)
+PARTS = {
+    "mlir": beside_mlir,
+    "llvm": lambda folder: real_programs.on_llvm_ir(OURS, folder),
+    "compiled": lambda folder: real_programs.compiled_code(OURS, folder),
+    "growth": growth,
+    "pliron": beside_pliron,
+}
+subprocess.run(["cargo", "build", "-q", "--release", "--features", "jit", "--bin", "odessa-opt"], cwd=HERE, check=True)
 with tempfile.TemporaryDirectory() as scratch:
     for part in sys.argv[1:] or PARTS:
         PARTS[part](Path(scratch))

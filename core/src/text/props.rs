@@ -113,7 +113,7 @@ pub(crate) struct PropSyntax {
 
 impl PropSyntax {
     pub(crate) fn of(syntax: AttrSyntax) -> Option<&'static PropSyntax> {
-        if let AttrSyntax::Own(hook) = syntax { hook.downcast_ref() } else { None }
+        if let AttrSyntax::Own(hook) = syntax { hook().downcast_ref() } else { None }
     }
 }
 
@@ -121,16 +121,20 @@ impl<T: Property> AttrConstraint for Prop<T> {
     type Value<'a> = T;
     type Owned = T;
     const __STARTS: Tokens = T::__ENCLOSED_EDGES.starts;
-    const SYNTAX: AttrSyntax = AttrSyntax::Own(&PropSyntax {
-        parse: |p| T::parse_enclosed(p)?.to_attribute(p.context()),
-        parse_optional: |p| {
-            T::parse_optional_enclosed(p)?.map(|value| value.to_attribute(p.context())).transpose()
-        },
-        print: |attr, p| {
-            T::from_attribute(p.context(), attr).iter().for_each(|value| value.print_enclosed(p))
-        },
-        edges: T::__ENCLOSED_EDGES,
-        shape: T::__SHAPE,
+    const SYNTAX: AttrSyntax = AttrSyntax::Own(|| {
+        &const {
+            PropSyntax {
+                parse: |p| T::parse_enclosed(p)?.to_attribute(p.context()),
+                parse_optional: |p| {
+                    T::parse_optional_enclosed(p)?.map(|value| value.to_attribute(p.context())).transpose()
+                },
+                print: |attr, p| {
+                    T::from_attribute(p.context(), attr).iter().for_each(|value| value.print_enclosed(p))
+                },
+                edges: T::__ENCLOSED_EDGES,
+                shape: T::__SHAPE,
+            }
+        }
     });
 
     fn read(cx: &Context, attr: Attribute) -> Option<T> {

@@ -137,7 +137,7 @@ pub enum AttrSyntax {
     Stripped(fn() -> &'static DataDef),
     /// A property, by the syntax of its Rust type.
     #[doc(hidden)]
-    Own(Hook),
+    Own(fn() -> Hook),
 }
 
 /// What `#[enum_def]` declares.

@@ -31,6 +31,7 @@ impl Nested {
         })
     }
 
+    #[cfg(feature = "opt")]
     pub(crate) fn is_builtin(self, cx: &Context) -> bool {
         match self {
             Nested::Type(ty) => ty.is_builtin(cx),
