@@ -25,6 +25,7 @@ impl Sign {
 
 /// An operation on two integers, apart from any dialect's op.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(any(feature = "arith", feature = "index")), allow(dead_code, reason = "llvm lacks some"))]
 pub(crate) enum IntOp {
     Add,
     Sub,
