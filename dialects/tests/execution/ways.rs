@@ -11,6 +11,8 @@ use super::transform;
 
 const MLIR_LOWERING: &[&str] = &[
     "--convert-scf-to-cf",
+    // Before the expansion, which would lose the order of the two zeros in `maximumf`.
+    "--convert-arith-to-llvm",
     "--arith-expand",
     "--expand-strided-metadata",
     "--lower-affine",
