@@ -41,7 +41,7 @@ def bzip2(folder):
     """Its files, and the flags that they need."""
     library = sources("bzip2-sys", "0.1.13", folder) / "bzip2-1.0.8"
     names = "blocksort bzlib compress crctable decompress huffman randtable".split()
-    return [HERE / "compress.c", *(library / f"{name}.c" for name in names)], ["-DBZ_NO_STDIO", f"-I{library}"]
+    return [HERE / "bzip2_driver.c", *(library / f"{name}.c" for name in names)], ["-DBZ_NO_STDIO", f"-I{library}"]
 
 
 def measure(commands, **environment):
