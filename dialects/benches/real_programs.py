@@ -95,7 +95,10 @@ def compiled_code(tool, folder):
     output(tool, raw, *ALL_PASSES, "-o", folder / "optimised.mlir")
     inputs = {"unoptimised": raw, "after our passes": folder / "optimised.mlir", "after clang -O2": as_mlir("O2", files, [*flags, "-O2"], folder)}
     for name, text in inputs.items():
-        runner = ["mlir-runner-22", text, "--entry-point-result=i32"]
+        # mlir-runner lacks the dialect of the module's data layout.
+        plain = folder / "plain.mlir"
+        plain.write_text(re.sub(r"(?m)^module attributes .*", "module {", text.read_text()))
+        runner = ["mlir-runner-22", plain, "--entry-point-result=i32"]
         (start, _), (their_start, _) = measure([[tool, text, "--run"], runner], IDLE="1")
         (whole, _), (native, _) = measure([[tool, text, "--run"], [folder / "native"]])
         print(
