@@ -23,7 +23,7 @@ fn modules(special: impl Fn(usize) -> String) -> String {
     text
 }
 
-/// All that can be seen of the IR: its text, its handles, and the order of uses. Or else the errors.
+/// All that can be seen of the IR: its text, the handles of its ops, and the order of uses. Or else the errors.
 fn outcome(text: &str, options: &ParseOptions, threading: bool) -> String {
     let mut ir = Ir::new(&Context::new());
     ir.set_threading(threading);
@@ -40,8 +40,9 @@ fn outcome(text: &str, options: &ParseOptions, threading: bool) -> String {
         let values = op.results(&ir).iter().chain(blocks.iter().flat_map(|block| block.arguments(&ir)));
         let uses =
             values.flat_map(|value| value.uses(&ir)).chain(blocks.iter().flat_map(|block| block.uses(&ir)));
-        write!(seen, "{op:?} {:?} {:?} {blocks:?}", op.prev(&ir), op.parent(&ir)).unwrap();
-        uses.for_each(|each| write!(seen, " {}#{}", each.op.name(&ir), each.index).unwrap());
+        write!(seen, "{op:?} {:?} {:?}", op.prev(&ir), op.parent(&ir)).unwrap();
+        uses.for_each(|each| write!(seen, " {:?}#{}", each.op, each.index).unwrap());
+        seen.push('\n');
     }
     seen
 }
@@ -194,6 +195,81 @@ fn the_blocks_of_one_large_region_print_the_same() {
         (0..9000).map(|at| format!("\"x.br\"()[^b{at}, ^b{}] : () -> ()\n^b{at}:\n", at / 2)).collect();
     let text = same(&format!("\"x.f\"() ({{\n{blocks}\"x.end\"() : () -> ()\n}}) : () -> ()"));
     assert!(text.contains("^bb9000:  // pred: ^bb8999"));
+}
+
+const BLOCKS: usize = 1500;
+
+/// One function of many blocks, whose ops use values and blocks from far above and below. Three have `special` in them.
+fn function(special: impl Fn(usize) -> String) -> String {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut text = String::from("\"x.f\"() ({\n^entry(%first: i8):\n");
+    text += "  %known = \"x.known\"() : () -> i8\n  \"x.end\"() : () -> ()\n";
+    // No branch leads to these blocks, so any order of their values is valid.
+    for at in 0..BLOCKS {
+        let [far, other, target] = [(); 3].map(|()| random.usize(..BLOCKS));
+        let extra = if at % 500 == 400 { special(at) } else { String::new() };
+        writeln!(
+            text,
+            "^b{at}(%argument_{at}: i8):\n  %v{at}:2 = \"x.a\"(%first, %argument_{far}, %v{other}#1) : (i8, i8, i1) -> (i8, i1)\n  \
+             \"x.r\"() ({{ %inner = \"x.b\"(%v{far}#0) : (i8) -> i8 }}) : () -> ()\n  {extra}\n  \
+             \"x.br\"(%v{at}) [^b{target}, ^b{}] : (i8) -> ()",
+            (at + 1) % BLOCKS
+        )
+        .unwrap();
+    }
+    text + "}) : () -> ()"
+}
+
+#[test]
+fn the_pieces_of_one_function_are_linked_by_their_names() {
+    let text = function(|_| String::new());
+    assert_eq!(same(&text).matches("\"x.a\"(%arg0, ").count(), 2 * BLOCKS);
+    let mut options = ParseOptions::default();
+    options.keep_names = true;
+    assert!(same_with(&mut options, &text).contains("^bb1500("));
+}
+
+#[test]
+fn names_that_clash_across_pieces_give_the_first_error() {
+    for (special, error) in [
+        (r#"%first = "x.c"() : () -> i8"#, "redefinition of value '%first'"),
+        (r#""x.r"() ({ %v3 = "x.c"() : () -> i8 }) : () -> ()"#, "redefinition of value '%v3'"),
+        (r#""x.c"(%first) : (f32) -> ()"#, "'%first' is used as 'f32'"),
+        (r#""x.c"(%v1499) : (f32) -> ()"#, "'%v1499' is defined with type"),
+        (r#""x.c"(%v2#2) : (i8) -> ()"#, "'%v2' has no result #2"),
+        (r#""x.c"(%nowhere) : (i8) -> ()"#, "undeclared value '%nowhere'"),
+        ("\"x.br\"() [^nowhere] : () -> ()", "undefined block '^nowhere'"),
+        ("\"x.end\"() : () -> ()\n^b5:", "redefinition of block '^b5'"),
+    ] {
+        let found = same(&function(|at| if at > 500 { special.into() } else { String::new() }));
+        assert!(found.contains(error), "{special} gives {}", &found[..found.len().min(300)]);
+    }
+}
+
+/// Its syntax notes whether an op is known to define its operand.
+#[op(dialect = Meet, name = "look", parse = Self::parse, print = Self::print)]
+struct LookOp {
+    input: Operand,
+    is_defined: Attr<odessa::constraints::UnitAttr>,
+}
+
+impl LookOp {
+    fn parse(p: &mut OpParser<'_>) -> Result<LookOpBuilder<'static>> {
+        let operand = p.operand()?;
+        let input = p.resolve(operand, Type::I8)?;
+        Ok(LookOp::build(input).is_defined(input.defining_op(p.ir()).is_some()))
+    }
+
+    fn print(self, p: &mut OpPrinter<'_>) {
+        let is_defined = self.is_defined(p.ir());
+        p.write(if is_defined { " defined" } else { " undefined" });
+    }
+}
+
+#[test]
+fn syntax_that_looks_at_an_earlier_value_sees_that_value() {
+    let text = same(&function(|_| "meet.look %known".into()));
+    assert_eq!(text.matches("meet.look defined").count(), 6);
 }
 
 #[test]

@@ -207,7 +207,7 @@ impl OpReader<'_, '_> {
         };
         self.scope.next_value += 1;
         if let Some(stand_in) = slot.replace(value) {
-            stand_in.replace_uses(self.ir, value);
+            stand_in.give_way_to(self.ir, value);
         }
         Ok(())
     }

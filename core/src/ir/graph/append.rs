@@ -2,7 +2,7 @@
 //!
 //! This is how the parser takes over what another thread has read into an `Ir` of its own. Each arena is appended to
 //! its counterpart, so every index in a record grows by the length that its arena had before: a [`Shift`]. Records
-//! stay in their order, so the handles come out as if one thread had made them all. Types and attributes need no
+//! stay in their order. Types and attributes need no
 //! shift, since both sides share a context.
 
 use super::pool::Span;
@@ -36,12 +36,12 @@ impl Shift {
     }
 
     #[inline]
-    fn block(self, block: Block) -> Block {
+    pub(crate) fn block(self, block: Block) -> Block {
         block.index().checked_sub(1).map_or(self.target, |index| Block::at(self.blocks + index, self.owner))
     }
 
     #[inline]
-    fn region(self, region: Region) -> Region {
+    pub(crate) fn region(self, region: Region) -> Region {
         Region::at(self.regions + region.index(), self.owner)
     }
 }

@@ -3,6 +3,8 @@
 //! The slots of one op are a span, which grows as the lists of a pool do. A slot that lies in no op's span is in no
 //! use list, and what it holds means nothing.
 
+use smallvec::SmallVec;
+
 use super::Op;
 use super::pool::{Capacities, Span};
 use crate::ir::side_table::Indexed;
@@ -106,6 +108,17 @@ impl<T: Indexed> UseLists<T> {
         self.unlink(slot);
         self.targets[slot] = target;
         self.link(slot);
+    }
+
+    /// Makes the uses of `from` uses of `to`. Where both had theirs in the order of the slots, `to` still has.
+    pub(super) fn merge(&mut self, from: T, to: T) {
+        let mut slots: SmallVec<[usize; 8]> = self.uses(from).map(|(_, slot)| slot).collect();
+        let Some(&oldest) = slots.last() else { return };
+        slots.extend(self.uses(to).map(|(_, slot)| slot).take_while(|&slot| slot > oldest));
+        slots.sort_unstable();
+        for slot in slots {
+            self.set(slot, to);
+        }
     }
 
     /// Each user of `target`, newest first, with the slot that it uses.

@@ -31,12 +31,14 @@ mod parts;
 mod placement;
 mod pool;
 mod region;
+mod stand_in;
 mod storage;
 mod transaction;
 mod value;
 mod walk;
 mod warnings;
 
+pub(crate) use append::Shift;
 pub(crate) use attributes::{Inherent, OPERAND_SEGMENTS, RESULT_SEGMENTS};
 pub use block::Block;
 pub use clone::Mapping;

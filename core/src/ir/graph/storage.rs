@@ -6,6 +6,7 @@
 use super::links::UseLists;
 use super::names::GivenNames;
 use super::pool::{Pool, Span};
+use super::stand_in::Inspected;
 use super::transaction::Edit;
 use super::{Block, Op, Region, Value};
 use crate::ir::analyses::AnalysisCache;
@@ -41,6 +42,7 @@ pub struct Ir {
     pub(super) region_lists: Pool<Region>,
     pub(super) argument_lists: Pool<Value>,
     pub(super) names: GivenNames,
+    pub(super) inspected: Inspected,
     /// While a driver listens, the ops that were created or changed, or that lost a user.
     pub(super) journal: Option<Vec<Op>>,
     /// While a transaction is open, what has been changed.
@@ -187,6 +189,7 @@ impl Ir {
             region_lists: Pool::default(),
             argument_lists: Pool::default(),
             names: GivenNames::default(),
+            inspected: Inspected::default(),
             journal: None,
             edits: None,
             edit_count: 0,

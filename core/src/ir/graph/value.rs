@@ -38,11 +38,6 @@ impl Ir {
 }
 
 impl Value {
-    /// A stand-in for a value that is defined later.
-    pub(crate) fn pending(ir: &mut Ir, ty: Type) -> Value {
-        ir.new_value(ty, PENDING)
-    }
-
     /// Its type.
     #[inline]
     pub fn ty(self, ir: &Ir) -> Type {
@@ -60,7 +55,10 @@ impl Value {
     #[inline]
     pub fn definition(self, ir: &Ir) -> Definition {
         match ir.value_data(self).source {
-            PENDING => Definition::Pending,
+            PENDING => {
+                ir.inspected.set();
+                Definition::Pending
+            }
             source if source & ARGUMENT == 0 => {
                 let op = Op::at(source as usize, ir.owner);
                 Definition::Result(op, self.index() - ir.op_data(op).results.start as usize)
@@ -76,6 +74,9 @@ impl Value {
     #[inline]
     pub fn defining_op(self, ir: &Ir) -> Option<Op> {
         let source = ir.value_data(self).source;
+        if source == PENDING {
+            ir.inspected.set();
+        }
         (source & ARGUMENT == 0).then(|| Op::at(source as usize, ir.owner))
     }
 

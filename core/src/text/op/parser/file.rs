@@ -1,6 +1,7 @@
 //! A whole text.
 
 use super::OpParser;
+use super::ahead::MAX_ATTEMPTS;
 use crate::builtin::ModuleOp;
 use crate::ir::{Checkpoint, Diagnostic, InsertPoint, Ir, Location, Name, Result, Severity};
 use crate::text::lexer::TokenKind;
@@ -29,6 +30,7 @@ struct Reading {
     warnings: Vec<Diagnostic>,
     external_resources: ExternalResources,
     is_past_alias_limits: bool,
+    needs_one_thread: bool,
 }
 
 const BODY_ALIASES_LOST: &str = "the aliases in unregistered types and attributes are too large to spell out, so their \
@@ -50,13 +52,16 @@ impl Ir {
         }
         let cx = self.context().clone();
         let checkpoint = self.checkpoint();
-        let mut reading = self.read(Parser::new(&cx, source, options), source);
+        let mut reading = self.read(&|| Parser::new(&cx, source, options), source);
         // Aliases in unregistered bodies may be all that passes the limits. To lose those is better than to refuse the file.
         if reading.module.is_err() && reading.is_past_alias_limits && options.allow_unregistered {
             self.roll_back(checkpoint);
-            let mut parser = Parser::new(&cx, source, options);
-            parser.expands_body_aliases = false;
-            reading = self.read(parser, source);
+            let new_parser = || {
+                let mut parser = Parser::new(&cx, source, options);
+                parser.expands_body_aliases = false;
+                parser
+            };
+            reading = self.read(&new_parser, source);
             if let Ok(module) = &reading.module {
                 reading
                     .warnings
@@ -96,17 +101,29 @@ impl Ir {
         })
     }
 
-    fn read(&mut self, parser: Parser<'_>, source: &Source) -> Reading {
+    fn read<'a>(&mut self, new_parser: &dyn Fn() -> Parser<'a>, source: &Source) -> Reading {
+        let checkpoint = self.checkpoint();
+        let reading = self.read_with(new_parser(), source, MAX_ATTEMPTS);
+        if !reading.needs_one_thread {
+            return reading;
+        }
+        self.roll_back(checkpoint);
+        self.read_with(new_parser(), source, 0)
+    }
+
+    /// `attempts_left` is how often the parser may turn to other threads.
+    fn read_with(&mut self, parser: Parser<'_>, source: &Source, attempts_left: usize) -> Reading {
         let implicit = ModuleOp::new(self);
         let location = Location::file(self, Name::new(self, source.name()), 0, 0);
         implicit.set_location(self, location);
-        let mut parser = OpParser::new(parser, self, source.text());
+        let mut parser = OpParser { attempts_left, ..OpParser::new(parser, self, source.text()) };
         Reading {
             module: parser.file(implicit),
             implicit,
             warnings: std::mem::take(&mut parser.warnings),
             external_resources: std::mem::take(&mut parser.external_resources),
             is_past_alias_limits: parser.is_past_alias_limits(),
+            needs_one_thread: parser.needs_one_thread,
         }
     }
 }
@@ -114,10 +131,11 @@ impl Ir {
 impl OpParser<'_> {
     /// Reads all ops into `implicit`, and gives that module, or else the only op if it is a module itself.
     fn file(&mut self, implicit: ModuleOp) -> Result<ModuleOp> {
-        let body = implicit.body_block(self.ir);
+        while self.top_level_item()? {}
+        let mut destination = self.destination(None, implicit.body_block(self.ir));
         while !self.at(TokenKind::End) {
             if !self.top_level_item()? {
-                self.operations(body)?;
+                self.items(&mut destination)?;
             }
         }
         self.check_all_defined()?;

@@ -5,6 +5,7 @@
 
 mod ahead;
 mod file;
+mod link;
 mod operation;
 mod regions;
 mod scopes;
@@ -20,9 +21,9 @@ use crate::ir::{
     BlobResource, Block, Builtin, Context, Dialect, DialectDef, DictionaryAttr, Ir, Location, NamedAttr,
     OpDef, OpName, OpState, Result, Value,
 };
-use crate::text::{DeferredLocation, ParseOptions, Parser, Position, Source};
+use crate::text::{DeferredLocation, ParseOptions, Parser, Source};
 use operation::Located;
-use scopes::Scope;
+use scopes::{Key, Scope};
 use values::ValueGroup;
 
 /// Reads an op's own syntax. It derefs to the [`Parser`] of tokens, types and attributes.
@@ -36,7 +37,7 @@ pub struct OpParser<'a> {
     /// No name shadows another, so one table serves all open regions.
     values: Scope<'a, ValueGroup>,
     /// What was used and is not yet defined, by name and result number, with its first use.
-    pending: FxHashMap<(&'a str, u32), (Value, Position)>,
+    pending: FxHashMap<(&'a str, u32), (Value, UnresolvedOperand)>,
     /// For each open region, its blocks. A key's position is that of the label, or until then of the first use.
     blocks: Vec<Scope<'a, Block>>,
     default_dialect: Option<&'static DialectDef>,
@@ -49,6 +50,10 @@ pub struct OpParser<'a> {
     generic_names: FxHashMap<&'a str, OpName>,
     /// How often it may still try to have ops read ahead on other threads.
     attempts_left: usize,
+    /// While a helper drafts, the names of the values in the regions that it has closed.
+    nested_names: Option<Vec<(Key, ValueGroup)>>,
+    /// Whether it has stopped at an error that need not be the first of the text.
+    needs_one_thread: bool,
     /// What is located by an alias that comes further down.
     deferred: Vec<(Located, DeferredLocation)>,
 }
@@ -80,7 +85,9 @@ impl<'a> OpParser<'a> {
             result_names: Vec::new(),
             attrs: Vec::new(),
             generic_names: FxHashMap::default(),
-            attempts_left: ahead::MAX_ATTEMPTS,
+            attempts_left: 0,
+            nested_names: None,
+            needs_one_thread: false,
             deferred: Vec::new(),
         }
     }

@@ -64,6 +64,9 @@ impl OpParser<'_> {
             self.blocks.push(Scope::new(self.text));
             deeper(depth, || self.region_body(region, arguments))?;
             self.close_block_scope()?;
+            if let Some(nested) = &mut self.nested_names {
+                nested.extend_from_slice(&self.values.entries[outer_names..]);
+            }
             self.values.truncate(outer_names);
         }
         self.expect("}")?;
@@ -100,27 +103,29 @@ impl OpParser<'_> {
     }
 
     fn region_body(&mut self, region: Region, arguments: &[RegionArgument]) -> Result {
-        if !self.at(TokenKind::Caret) {
+        let entry = if !self.at(TokenKind::Caret) {
             let entry = Block::new(self.ir);
             entry.move_to_end(self.ir, region);
             for argument in arguments {
                 self.check_unused(argument.name)?;
                 self.add_argument(entry, argument)?;
             }
-            self.block_body(entry)?;
-        } else if !arguments.is_empty() {
+            entry
+        } else if arguments.is_empty() {
+            self.block_label(region)?
+        } else {
             return Err(
                 self.error("the op has named this region's arguments, so its first block takes no label")
             );
-        }
+        };
+        let mut destination = self.destination(Some(region), entry);
         while !self.at(TokenKind::RBrace) {
-            let block = self.block_label(region)?;
-            self.block_body(block)?;
+            self.items(&mut destination)?;
         }
         Ok(())
     }
 
-    fn block_label(&mut self, region: Region) -> Result<Block> {
+    pub(super) fn block_label(&mut self, region: Region) -> Result<Block> {
         let position = self.position();
         let &mut (ref mut key, block) = self.block_name()?;
         let first = std::mem::replace(&mut key.position, position);
@@ -140,13 +145,6 @@ impl OpParser<'_> {
         }
         self.expect(":")?;
         Ok(block)
-    }
-
-    fn block_body(&mut self, block: Block) -> Result {
-        while !matches!(self.token.kind, TokenKind::Caret | TokenKind::RBrace) {
-            self.operations(block)?;
-        }
-        Ok(())
     }
 
     fn add_argument(&mut self, block: Block, argument: &RegionArgument) -> Result {

@@ -42,6 +42,12 @@ impl Key {
                 let hash = FxBuildHasher.hash_one(stem) & 0xFF_FFFF;
                 LONG | (name.len() as u64) << 32 | hash << 8 | u64::from(*last)
             }
+            // The name is at the low end of the eight bytes that end with it.
+            _ if let Some(&last) =
+                text.as_bytes().get(..start + len as usize).and_then(<[u8]>::last_chunk) =>
+            {
+                u64::from_be_bytes(last) & u64::MAX.unbounded_shr(64 - 8 * name.len() as u32)
+            }
             _ => name.iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte)),
         };
         Key { digest, position: Position(start) }

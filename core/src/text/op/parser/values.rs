@@ -172,15 +172,20 @@ impl<'a> OpParser<'a> {
 
     #[inline]
     pub(super) fn define(&mut self, name: UnresolvedOperand, group: ValueGroup) -> Result {
-        let (key, found) = *self.values.get_or_add(self.key_of(name), || group);
-        if found.first != group.first {
-            return Err(self.redefinition("value", name.position(), key.position));
-        }
         if self.options.keep_names {
             let written = self.operand_name(name);
             group.first.set_given_name(self.ir, written);
         }
-        if self.pending.is_empty() { Ok(()) } else { self.resolve_forward_uses(name, group) }
+        self.define_key(self.key_of(name), group)
+    }
+
+    #[inline]
+    pub(super) fn define_key(&mut self, key: Key, group: ValueGroup) -> Result {
+        let (first, found) = *self.values.get_or_add(key, || group);
+        if found.first != group.first {
+            return Err(self.redefinition("value", key.position, first.position));
+        }
+        if self.pending.is_empty() { Ok(()) } else { self.resolve_forward_uses(key.position, group) }
     }
 
     #[cold]
@@ -200,12 +205,12 @@ impl<'a> OpParser<'a> {
             argument.position(),
             message!("the argument '{name}' is already in use outside its region"),
         );
-        Err(error.note_at(self.location_at(used), "it is used here"))
+        Err(error.note_at(self.location_at(used.position()), "it is used here"))
     }
 
     #[inline(never)]
-    fn resolve_forward_uses(&mut self, written: UnresolvedOperand, group: ValueGroup) -> Result {
-        let name = self.spelling_of(written);
+    fn resolve_forward_uses(&mut self, written: Position, group: ValueGroup) -> Result {
+        let name = self.spelling_at(written);
         for number in 0..group.count {
             let Some((placeholder, first_use)) = self.pending.remove(&(name, number)) else {
                 continue;
@@ -214,13 +219,13 @@ impl<'a> OpParser<'a> {
             let defined = value.ty(self.ir);
             let used = placeholder.ty(self.ir);
             if defined != used {
-                let error =
-                    self.error_at(written.position(), message!("'{name}' is defined with type {defined}"));
-                return Err(
-                    error.note_at(self.location_at(first_use), message!("it is used here with type {used}"))
-                );
+                let error = self.error_at(written, message!("'{name}' is defined with type {defined}"));
+                return Err(error.note_at(
+                    self.location_at(first_use.position()),
+                    message!("it is used here with type {used}"),
+                ));
             }
-            placeholder.replace_uses(self.ir, value);
+            placeholder.give_way_to(self.ir, value);
         }
         Ok(())
     }
@@ -228,10 +233,10 @@ impl<'a> OpParser<'a> {
     #[inline(never)]
     fn resolve_pending(&mut self, operand: UnresolvedOperand, ty: Type) -> Result<Value> {
         let key = (self.spelling_of(operand), operand.number);
-        let placeholder = || (Value::pending(self.ir, ty), operand.position());
+        let placeholder = || (Value::pending(self.ir, ty), operand);
         let (value, first_use) = *self.pending.entry(key).or_insert_with(placeholder);
         if value.ty(self.ir) != ty {
-            return Err(self.conflict(operand, ty, value, first_use, "it is first used here"));
+            return Err(self.conflict(operand, ty, value, first_use.position(), "it is first used here"));
         }
         Ok(value)
     }
@@ -253,7 +258,8 @@ impl<'a> OpParser<'a> {
 
     /// Reports each value that was used and never defined.
     pub(super) fn check_all_defined(&self) -> Result {
-        let mut missing: Vec<_> = self.pending.iter().map(|(&key, &(_, position))| (position, key)).collect();
+        let mut missing: Vec<_> =
+            self.pending.iter().map(|(&key, &(_, used))| (used.position(), key)).collect();
         missing.sort_unstable();
         Diagnostic::all(missing.into_iter().map(|(position, (name, number))| {
             let suffix = if number == 0 { String::new() } else { format!("#{number}") };
