@@ -174,6 +174,12 @@ impl Location {
         None
     }
 
+    /// For a point that is packed, a number that grows with its line and its column.
+    #[inline]
+    pub(crate) fn rank_of_point(self) -> Option<u64> {
+        Some(self.bits.get()).filter(|bits| bits & PACKED != 0)
+    }
+
     /// The context that it belongs to, if that can be told.
     pub(in crate::ir) fn context(self) -> Option<Context> {
         if self == Location::UNKNOWN { None } else { Context::owning(self.owner) }

@@ -120,6 +120,8 @@ const DIGIT: u8 = 4;
 const HEX: u8 = 8;
 const SPACE: u8 = 16;
 const SLASH: u8 = 32;
+/// What means nothing to the count of brackets.
+const UNBRACKETED: u8 = 64;
 
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
@@ -134,6 +136,9 @@ static CLASSES: [u8; 256] = {
             b' ' | b'\t' | b'\n' | b'\r' | 0 => SPACE,
             _ => 0,
         };
+        if !matches!(byte as u8, b'<' | b'>' | b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'-' | b'"') {
+            classes[byte] |= UNBRACKETED;
+        }
         byte += 1;
     }
     classes
@@ -334,7 +339,7 @@ pub(crate) fn end_of_brackets(text: &[u8], start: usize) -> Result<usize, (usize
     let mut closers = SmallVec::<[u8; 32]>::new();
     let mut at = start;
     loop {
-        at = skip(text, at, BARE | SPACE);
+        at = skip(text, at, UNBRACKETED);
         let wanted = char::from(closers.last().copied().unwrap_or(b'>'));
         match *text.get(at).ok_or((at, wanted))? {
             b'<' => closers.push(b'>'),

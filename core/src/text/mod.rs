@@ -25,6 +25,7 @@ pub use op::{
 pub use options::{Limits, ParseOptions, PrintOptions};
 pub(crate) use parser::{DeferredLocation, FileNames, Fragment, Progress, TrailingLocation};
 pub use parser::{Parser, Position};
+pub(crate) use printer::FragmentPrinter;
 pub use printer::Printer;
 pub use resources::{ExternalResources, ResourceValue};
 pub use source::Source;

@@ -153,25 +153,26 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub fn first(source: &Source) -> Line {
-        Line::starting_at(source, source.first_line, 0)
+    /// The first line of `text`, which has the number `number`.
+    pub fn first(text: &str, number: u32) -> Line {
+        Line::starting_at(text, number, 0)
     }
 
     #[inline]
-    fn starting_at(source: &Source, number: u32, start: usize) -> Line {
-        let rest = &source.text.as_bytes()[start..];
+    fn starting_at(text: &str, number: u32, start: usize) -> Line {
+        let rest = &text.as_bytes()[start..];
         Line { number, start, end: start + memchr::memchr(b'\n', rest).unwrap_or(rest.len()) }
     }
 
     /// The line that holds `offset`, which is in the text or at its end.
     #[inline]
-    pub fn moved_to(mut self, source: &Source, offset: usize) -> Line {
+    pub fn moved_to(mut self, text: &str, offset: usize) -> Line {
         while offset > self.end {
-            self = Line::starting_at(source, self.number.wrapping_add(1), self.end + 1);
+            self = Line::starting_at(text, self.number.wrapping_add(1), self.end + 1);
         }
         while offset < self.start {
             let end = self.start - 1;
-            let start = memchr::memrchr(b'\n', &source.text.as_bytes()[..end]).map_or(0, |at| at + 1);
+            let start = memchr::memrchr(b'\n', &text.as_bytes()[..end]).map_or(0, |at| at + 1);
             self = Line { number: self.number.wrapping_sub(1), start, end };
         }
         self

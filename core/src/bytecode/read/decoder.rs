@@ -18,7 +18,7 @@ pub struct Decoder<'a> {
     /// That of the format.
     pub(super) version: u64,
     pub(super) tables: Tables<'a>,
-    pub(super) entries: Entries,
+    pub(super) entries: Entries<'a>,
     /// How many bytes the file has stood for so far, and how many it may.
     expansion: usize,
     pub(super) max_expansion: usize,

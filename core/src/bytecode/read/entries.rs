@@ -25,7 +25,7 @@ const UNREAD: u32 = u32::MAX;
 const BEING_READ: u32 = u32::MAX - 1;
 
 #[derive(Default)]
-pub(super) struct Entries {
+pub(super) struct Entries<'a> {
     /// The attributes, then the types, then one that only marks the end.
     stored: Vec<Stored>,
     attribute_count: usize,
@@ -37,7 +37,7 @@ pub(super) struct Entries {
     last_file: Option<(u64, Name, usize)>,
     /// By the index of their entries.
     distinct: FxHashMap<u64, Attribute>,
-    pub file_names: FileNames,
+    pub file_names: FileNames<'a>,
     /// How many entries are being read.
     depth: usize,
     /// That of all which the entry or the op that is being read has held so far.

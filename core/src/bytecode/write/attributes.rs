@@ -136,7 +136,12 @@ impl<'a> Encoder<'a> {
     fn file_range(&mut self, &FileRange { file, line, column, end_line, end_column }: &FileRange) {
         let is_point = (line, column) == (end_line, end_column);
         self.unsigned(if is_point { code::FILE_POINT } else { code::FILE_RANGE });
-        self.name(file);
+        let file_index = match self.last_file {
+            Some((last, index)) if last == file => index,
+            _ => self.entries.string_index(file.text(self.cx).as_bytes()),
+        };
+        self.last_file = Some((file, file_index));
+        self.unsigned(file_index);
         if is_point {
             self.unsigned(line.into());
             self.unsigned(column.into());

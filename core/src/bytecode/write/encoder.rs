@@ -3,7 +3,8 @@
 use super::bytes::PushNumber;
 use super::entries::Entries;
 use super::tables::{Dialects, Strings};
-use crate::ir::{Attribute, Context, Float, Int, Type};
+use crate::ir::{Attribute, Context, Float, Int, Name, Type};
+use crate::text::FragmentPrinter;
 
 /// Writes the encoding of a type or an attribute, for a [`Codec`](crate::bytecode::Codec).
 ///
@@ -15,6 +16,9 @@ pub struct Encoder<'a> {
     pub(super) strings: Strings,
     pub(super) dialects: Dialects<'a>,
     pub(super) entries: Entries<'a>,
+    pub(super) printer: FragmentPrinter<'a>,
+    /// The file of the last location, and the index of its name.
+    pub(super) last_file: Option<(Name, u64)>,
 }
 
 crate::support::debug::opaque_debug!(Encoder<'_>);
@@ -27,6 +31,8 @@ impl<'a> Encoder<'a> {
             strings: Strings::new(),
             dialects: Dialects::new(cx),
             entries: Entries::default(),
+            printer: FragmentPrinter::new(cx),
+            last_file: None,
         }
     }
 

@@ -11,11 +11,11 @@ use rustc_hash::FxHashMap;
 
 use super::Encoder;
 use super::bytes::{Pieces, PushNumber};
+use super::locations::LocationIndices;
 use super::tables::{Dialects, Runs};
 use crate::bytecode::Codec;
 use crate::bytecode::format::DISTINCT_COMMENT;
 use crate::ir::{Attribute, BlobResource, Context, Location, NamedAttr, Nested, StringAttr, Type};
-use crate::text::Printer;
 
 #[derive(Default)]
 pub(super) struct Entries<'a> {
@@ -24,7 +24,7 @@ pub(super) struct Entries<'a> {
     waiting: VecDeque<Entry<'a>>,
     type_indices: FxHashMap<Type, u32>,
     attribute_indices: FxHashMap<Attribute, u32>,
-    location_indices: FxHashMap<Location, u32>,
+    location_indices: LocationIndices,
     string_indices: FxHashMap<&'a [u8], u32>,
     dictionary_indices: FxHashMap<&'a [NamedAttr], u32>,
     /// In the order of their indices.
@@ -61,12 +61,14 @@ impl<'a> Table<'a> {
         entry: Entry<'a>,
         waiting: &mut VecDeque<Entry<'a>>,
     ) -> u64 {
-        let index = indices.entry(key).or_insert_with(|| {
-            waiting.push_back(entry);
-            self.len += 1;
-            self.len - 1
-        });
-        u64::from(*index)
+        u64::from(*indices.entry(key).or_insert_with(|| self.add(entry, waiting)))
+    }
+
+    #[inline]
+    fn add(&mut self, entry: Entry<'a>, waiting: &mut VecDeque<Entry<'a>>) -> u32 {
+        waiting.push_back(entry);
+        self.len += 1;
+        self.len - 1
     }
 }
 
@@ -88,12 +90,10 @@ impl<'a> Entries<'a> {
 
     #[inline]
     pub fn location_index(&mut self, location: Location) -> u64 {
-        self.attributes.index(
-            &mut self.location_indices,
-            location,
-            Entry::Location(location),
-            &mut self.waiting,
-        )
+        let index = self
+            .location_indices
+            .get_or_add(location, || self.attributes.add(Entry::Location(location), &mut self.waiting));
+        index.into()
     }
 
     /// That of the attribute that is this string.
@@ -180,7 +180,7 @@ impl<'a> Encoder<'a> {
 
     fn print(&mut self, value: Nested) {
         let cx = self.cx;
-        let printed = Printer::fragment(cx, value);
+        let printed = self.printer.print(value);
         self.bytes = printed.text;
         for resource in printed.resources {
             self.entries.resource_index(resource);

@@ -7,6 +7,7 @@ mod attributes;
 mod bytes;
 mod encoder;
 mod entries;
+mod locations;
 mod ops;
 mod properties;
 mod resources;

@@ -1,5 +1,7 @@
 //! The table of properties, in which ops that have the same ones share an entry.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 
 use super::Encoder;
@@ -16,8 +18,26 @@ const MAX_SPARSE_SEGMENTS: usize = 256;
 /// Each value of the row, with where the op has it.
 pub(super) type Layout = Vec<(Field<'static>, Inherent)>;
 
-/// The index of an op's name, its inherent attributes and its segments.
-type Key<'a> = (usize, &'a [Option<Attribute>], &'a [u32]);
+/// What tells the properties of an op.
+#[derive(PartialEq, Eq)]
+struct Key<'a> {
+    name_index: usize,
+    inherent: &'a [Option<Attribute>],
+    segments: &'a [u32],
+}
+
+impl Hash for Key<'_> {
+    /// Most fields are empty, and to hash those too would cost 3 % of reading and writing a file.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name_index.hash(state);
+        for (field, slot) in self.inherent.iter().enumerate() {
+            if let Some(attr) = slot {
+                (field, attr).hash(state);
+            }
+        }
+        self.segments.iter().for_each(|size| size.hash(state));
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Properties<'a> {
@@ -41,7 +61,7 @@ impl<'a> Properties<'a> {
             return None;
         }
         let next = self.indices.len() as u64;
-        let index = self.indices.entry((name_index, inherent, segments)).or_insert_with(|| {
+        let index = self.indices.entry(Key { name_index, inherent, segments }).or_insert_with(|| {
             out.bytes.clear();
             match op.info(ir) {
                 Some(info) => write_row(op, info, name.layout.get_or_insert_with(|| layout(info)), ir, out),

@@ -10,10 +10,12 @@ use super::{Parser, Position};
 use crate::ir::{Attribute, Diagnostic, Nested, Result, Type};
 use crate::message;
 use crate::support::suggest::closest;
-use crate::text::lexer::TokenKind;
+use crate::text::lexer::{self, TokenKind};
 
 /// Longer spellings seldom recur, and are not worth looking up.
 const MAX_CACHED_BYTES: usize = 200;
+/// Enough of a long spelling to tell it from most others.
+const START_BYTES: usize = 48;
 
 /// What a text stands for, and what spelling it out would count against the limits.
 #[derive(Clone, Copy)]
@@ -21,6 +23,15 @@ pub(super) struct Known<H> {
     pub value: H,
     depth: usize,
     expansion: usize,
+}
+
+/// All texts whose meaning is known.
+#[derive(Clone, Default)]
+pub(super) struct KnownTexts<'a> {
+    types: FxHashMap<&'a str, Known<Type>>,
+    pub attributes: FxHashMap<&'a str, Known<Attribute>>,
+    /// Long texts of the form `name<…>`, by how they start. Of those that start alike, the last is kept.
+    long: FxHashMap<&'a [u8; START_BYTES], &'a [u8]>,
 }
 
 /// A type or an attribute.
@@ -34,7 +45,7 @@ impl Handle for Type {
     const WHAT: &'static str = "type";
 
     fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Known<Type>> {
-        &mut parser.known_types
+        &mut parser.known.types
     }
 }
 
@@ -42,7 +53,7 @@ impl Handle for Attribute {
     const WHAT: &'static str = "attribute";
 
     fn known<'p, 'a>(parser: &'p mut Parser<'a>) -> &'p mut FxHashMap<&'a str, Known<Attribute>> {
-        &mut parser.known_attributes
+        &mut parser.known.attributes
     }
 }
 
@@ -155,6 +166,25 @@ impl<'a> Parser<'a> {
         None
     }
 
+    /// Where the `name<…>` that is next ends, if it is a long one that was met before. To compare it with that one takes a
+    /// small part of the time of counting its brackets.
+    pub(super) fn known_end(&self) -> Option<usize> {
+        let rest = &self.text.as_bytes()[self.token.start..];
+        let earlier = self.known.long.get(rest.first_chunk()?)?;
+        rest.starts_with(earlier).then_some(self.token.start + earlier.len())
+    }
+
+    /// Where the `name<…>` that is next ends. The error is that of [`lexer::end_of_brackets`].
+    pub(super) fn exact_end(&mut self) -> Result<usize, (usize, char)> {
+        if let Some(end) = self.known_end() {
+            return Ok(end);
+        }
+        let end = lexer::end_of_brackets(self.text.as_bytes(), self.token.end)?;
+        let spelling = &self.text.as_bytes()[self.token.start..end];
+        self.known.long.extend(spelling.first_chunk().map(|start| (start, spelling)));
+        Ok(end)
+    }
+
     /// Runs `parse`, and notes how deep it went and how much it expanded.
     fn measure<H>(&mut self, parse: &dyn Fn(&mut Self) -> Result<H>) -> Result<Known<H>> {
         let outer_deepest = std::mem::replace(&mut self.deepest, self.depth);
@@ -185,7 +215,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn max_expansion(&self) -> usize {
-        self.options.limits.max_expansion(self.source.text().len())
+        self.options.limits.max_expansion(self.whole_text.len())
     }
 
     /// Counts bytes that the text stands for but doesn't hold.

@@ -24,7 +24,8 @@ impl<'a> Parser<'a> {
         if self.at_alias() {
             return self.alias();
         }
-        self.cached(self.end_of_symbol(), &|p| {
+        let end = self.end_of_symbol();
+        self.cached(end, &|p| {
             let symbol = p.symbol()?;
             let ty = match p.declared(&symbol, DialectDef::types) {
                 Some(defs) => p.registered(&symbol, defs, None),
@@ -39,7 +40,8 @@ impl<'a> Parser<'a> {
 
     pub(super) fn dialect_attribute(&mut self, expected: Option<Type>) -> Result<Attribute> {
         let position = self.position();
-        let has_no_type = |end| lexer::token_at(self.text.as_bytes(), end).kind != TokenKind::Colon;
+        let text = self.text.as_bytes();
+        let has_no_type = |end| lexer::token_at(text, end).kind != TokenKind::Colon;
         let attr = if self.at_alias() {
             self.alias()?
         } else {
@@ -126,11 +128,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Where the symbol that is next seems to end. Unlike a builtin type, one is worth caching however long it is.
-    fn end_of_symbol(&self) -> Option<usize> {
+    fn end_of_symbol(&mut self) -> Option<usize> {
         if self.byte_after_token() != Some(b'<') {
             return Some(self.token.end);
         }
-        self.likely_end().or_else(|| lexer::end_of_brackets(self.text.as_bytes(), self.token.end).ok())
+        self.known_end().or_else(|| self.likely_end()).or_else(|| self.exact_end().ok())
     }
 
     /// Reads over a whole symbol, looking only at its brackets.
@@ -138,12 +140,10 @@ impl<'a> Parser<'a> {
         let token = self.token;
         let name = &self.spelling()[1..];
         let end = match self.byte_after_token() {
-            Some(b'<') => {
-                lexer::end_of_brackets(self.text.as_bytes(), token.end).map_err(|(at, wanted)| {
-                    self.error(message!("the brackets of '{}<…' don't match", self.spelling()))
-                        .note_at(self.location_at(Position(at)), message!("expected '{wanted}' here"))
-                })?
-            }
+            Some(b'<') => self.exact_end().map_err(|(at, wanted)| {
+                self.error(message!("the brackets of '{}<…' don't match", self.spelling()))
+                    .note_at(self.location_at(Position(at)), message!("expected '{wanted}' here"))
+            })?,
             _ => token.end,
         };
         let (dialect, body) = match name.split_once('.') {

@@ -28,9 +28,9 @@ impl<'a> Parser<'a> {
             role: Role::Fork,
             expands_body_aliases: self.expands_body_aliases,
             last_located: self.last_located.clone(),
-            known_types: self.known_types.clone(),
-            known_attributes: self.known_attributes.clone(),
-            ..Parser::new(self.cx, self.source, self.options)
+            known: self.known.clone(),
+            // `last_located` tells the lines.
+            ..Parser::of_text(self.cx, self.file, self.whole_text, 0, self.options)
         }
     }
 
@@ -38,7 +38,7 @@ impl<'a> Parser<'a> {
     pub(crate) fn restart(&mut self, range: Range<usize>) {
         self.role = Role::Fork;
         self.expansion = 0;
-        self.text = &self.source.text()[..range.end];
+        self.text = &self.whole_text[..range.end];
         self.warnings.clear();
         self.resume_at(range.start);
     }

@@ -3,25 +3,30 @@
 use rustc_hash::FxHashMap;
 
 use super::Parser;
+use super::aliases::KnownTexts;
 use crate::ir::{Attribute, BlobResource, Context, Name, Nested, Result};
 use crate::message;
+use crate::text::ParseOptions;
 use crate::text::lexer::TokenKind;
-use crate::text::{ParseOptions, Source};
 
-/// What names and numbers mean, as far as the file around a fragment has told.
+/// What names, numbers and spellings mean, as far as the file around a fragment has told.
 #[derive(Default)]
-pub(crate) struct FileNames {
+pub(crate) struct FileNames<'a> {
+    known: KnownTexts<'a>,
     resources: FxHashMap<Name, BlobResource>,
     pub distinct: FxHashMap<u64, Attribute>,
 }
 
-impl FileNames {
+impl<'a> FileNames<'a> {
     /// The resource that has this name in the file.
     pub fn resource(&mut self, cx: &Context, name: &[u8]) -> BlobResource {
         *self.resources.entry(Name::new(cx, name)).or_insert_with(|| BlobResource::new(cx, name))
     }
 
-    fn swap_with(&mut self, parser: &mut Parser<'_>) {
+    fn swap_with(&mut self, parser: &mut Parser<'a>, shares_spellings: bool) {
+        if shares_spellings {
+            std::mem::swap(&mut self.known, &mut parser.known);
+        }
         std::mem::swap(&mut self.resources, &mut parser.resources);
         std::mem::swap(&mut self.distinct, &mut parser.distinct);
     }
@@ -36,17 +41,18 @@ pub(crate) struct Fragment {
 
 impl Fragment {
     /// Reads `text`, and adds what it names to `names`. An error has no place, since the text is no file.
-    pub fn parse(
-        cx: &Context,
-        text: &str,
+    pub fn parse<'a>(
+        cx: &'a Context,
+        text: &'a str,
         is_type: bool,
-        options: &ParseOptions,
-        names: &mut FileNames,
+        options: &'a ParseOptions,
+        names: &mut FileNames<'a>,
     ) -> Result<Fragment> {
         const MAX_SHOWN_BYTES: usize = 200;
-        let source = Source::new("<fragment>", text);
-        let mut parser = Parser::new(cx, &source, options);
-        names.swap_with(&mut parser);
+        let mut parser = Parser::of_text(cx, Name::new(cx, "<fragment>"), text, 1, options);
+        // Each fragment numbers its distinct attributes anew, so there one spelling has several meanings.
+        let shares_spellings = memchr::memmem::find(text.as_bytes(), b"distinct").is_none();
+        names.swap_with(&mut parser, shares_spellings);
         let value = match if is_type {
             parser.ty().map(Nested::Type)
         } else {
@@ -55,7 +61,7 @@ impl Fragment {
             Ok(_) if !parser.at(TokenKind::End) => Err(parser.expected("nothing more")),
             value => value,
         };
-        names.swap_with(&mut parser);
+        names.swap_with(&mut parser, shares_spellings);
         let value = value.map_err(|error| {
             let (shown, cut) = text.split_at(text.floor_char_boundary(MAX_SHOWN_BYTES));
             let shown = shown.replace(char::is_control, "\u{FFFD}");

@@ -38,7 +38,7 @@ impl Parser<'_> {
         }
         self.expect("(")?;
         let is_alias = self.at(TokenKind::Hash) && self.at_alias();
-        let location = if is_alias && !self.known_attributes.contains_key(self.spelling()) {
+        let location = if is_alias && !self.known.attributes.contains_key(self.spelling()) {
             let alias = DeferredLocation(self.token);
             self.advance();
             TrailingLocation::Deferred(alias)
@@ -54,7 +54,7 @@ impl Parser<'_> {
         let position = Position(token.start);
         let name = self.spelling_of(token);
         let alias =
-            *self.known_attributes.get(name).ok_or_else(|| self.undefined_alias(position, name, None))?;
+            *self.known.attributes.get(name).ok_or_else(|| self.undefined_alias(position, name, None))?;
         self.account_for(alias)?;
         self.as_location(position, alias.value)
     }

@@ -31,7 +31,7 @@ use super::{ExternalResources, ParseOptions, Source};
 use crate::ir::{Attribute, BlobResource, Context, Diagnostic, Location, Message, Name, Result, Text, Type};
 use crate::support::stack::deeper;
 use crate::{error, message};
-use aliases::Known;
+use aliases::KnownTexts;
 use fork::Role;
 use unregistered::LaterAliases;
 
@@ -44,8 +44,8 @@ pub struct Position(pub(crate) usize);
 /// A method named `optional_…` or `eat` reads nothing if what comes next is not its kind of thing.
 pub struct Parser<'a> {
     cx: &'a Context,
-    source: &'a Source,
-    /// The source's text, cut short while a dialect reads the body of its type or attribute.
+    whole_text: &'a str,
+    /// The same, cut short while a dialect reads the body of its type or attribute.
     text: &'a str,
     file: Name,
     role: Role,
@@ -66,9 +66,7 @@ pub struct Parser<'a> {
     deepest: usize,
     /// The bytes that aliases and wide integers have stood for so far.
     expansion: usize,
-    /// Aliases, and recurring spellings, by their text.
-    known_types: FxHashMap<&'a str, Known<Type>>,
-    known_attributes: FxHashMap<&'a str, Known<Attribute>>,
+    known: KnownTexts<'a>,
     later_aliases: LaterAliases<'a>,
     /// Whether an alias in the body of an unregistered type or attribute is replaced by what it stands for.
     pub(crate) expands_body_aliases: bool,
@@ -90,24 +88,33 @@ struct Bookmark<'a> {
 /// Places and errors.
 impl<'a> Parser<'a> {
     pub(crate) fn new(cx: &'a Context, source: &'a Source, options: &'a ParseOptions) -> Parser<'a> {
+        Parser::of_text(cx, Name::new(cx, source.name()), source.text(), source.first_line(), options)
+    }
+
+    fn of_text(
+        cx: &'a Context,
+        file: Name,
+        text: &'a str,
+        first_line: u32,
+        options: &'a ParseOptions,
+    ) -> Parser<'a> {
         Parser {
             cx,
-            source,
-            text: source.text(),
-            file: Name::new(cx, source.name()),
+            whole_text: text,
+            text,
+            file,
             role: Role::Main,
-            token: lexer::token_at(source.text().as_bytes(), 0),
+            token: lexer::token_at(text.as_bytes(), 0),
             previous_end: 0,
             name_end: None,
-            last_located: Cell::new(Line::first(source)),
+            last_located: Cell::new(Line::first(text, first_line)),
             options,
             warnings: Vec::new(),
             external_resources: ExternalResources::default(),
             depth: 0,
             deepest: 0,
             expansion: 0,
-            known_types: FxHashMap::default(),
-            known_attributes: FxHashMap::default(),
+            known: KnownTexts::default(),
             later_aliases: LaterAliases::default(),
             expands_body_aliases: true,
             distinct: FxHashMap::default(),
@@ -131,8 +138,8 @@ impl<'a> Parser<'a> {
     /// The file, line and column of a position. It costs the distance from the one asked for last.
     #[inline]
     pub fn location_at(&self, Position(offset): Position) -> Location {
-        let offset = offset.min(self.source.text().len());
-        let line = self.last_located.get().moved_to(self.source, offset);
+        let offset = offset.min(self.whole_text.len());
+        let line = self.last_located.get().moved_to(self.whole_text, offset);
         self.last_located.set(line);
         Location::file(self.cx, self.file, line.number, (offset - line.start + 1) as u32)
     }
@@ -175,7 +182,7 @@ impl<'a> Parser<'a> {
     fn expected_message(&self, what: &str) -> Message {
         let found = self.spelling();
         match self.token.kind {
-            TokenKind::End if self.text.len() == self.source.text().len() => {
+            TokenKind::End if self.text.len() == self.whole_text.len() => {
                 message!("expected {what}, found the end of the input")
             }
             TokenKind::End => message!("expected {what}"),

@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
 
     /// Reads the definition of the alias `name` now, if there is one further down.
     pub(super) fn define_early(&mut self, name: &str) -> Result {
-        let source = self.source.text();
+        let source = self.whole_text;
         let starts = self.later_aliases.starts.get_or_insert_with(|| definition_starts(source));
         let Some(&start) = starts.get(name) else { return Ok(()) };
         self.require_main()?;
@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
     /// Runs `parse` at `offset` of the whole text, and comes back.
     fn elsewhere<T>(&mut self, offset: usize, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let bookmark = self.bookmark();
-        self.text = self.source.text();
+        self.text = self.whole_text;
         self.resume_at(offset);
         let parsed = parse(self);
         self.return_to(bookmark);

@@ -18,13 +18,15 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use fragment::FragmentPrinter;
+
 use super::{PrintOptions, lexer};
 use crate::ir::{Attribute, BlobResource, Context, Float, Int, Nested, Type};
 use crate::support::stack::deeper;
 use aliases::{Aliases, Collector};
 
 /// Longer texts are spelled out each time, so that nested ones are not stored again and again.
-const MAX_CACHED_BYTES: usize = 256;
+const MAX_CACHED_BYTES: usize = 4096;
 /// How long one attribute may get by spelling out what would have an alias.
 const MAX_SPELLED_OUT_BYTES: usize = 16 << 20;
 const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
@@ -140,21 +142,7 @@ impl<'a> Printer<'a> {
     /// Writes a number in decimal.
     #[inline]
     pub fn unsigned(&mut self, value: u64) {
-        // Every value's name has a number. Through `fmt` they would cost 9 % more instructions in all.
-        let Ok(mut rest @ ..100_000_000) = u32::try_from(value) else { return self.display(value) };
-        // Up to eight digits gather in a register, and a fixed length is copied without a call.
-        let mut digits = 0u64;
-        let mut end = self.out.len();
-        loop {
-            digits = digits << 8 | u64::from(b'0' + (rest % 10) as u8);
-            end += 1;
-            rest /= 10;
-            if rest == 0 {
-                break;
-            }
-        }
-        self.out.extend_from_slice(&digits.to_le_bytes());
-        self.out.truncate(end);
+        self.write(itoa::Buffer::new().format(value));
     }
 
     /// Writes an integer of any width in decimal.
