@@ -27,7 +27,7 @@ impl Exporter<'_> {
         head.extend(fields.text("garbageCollector").map(|collector| format!("gc {}", Quoted(collector))));
         let mut attachments = self.kernel_metadata(fields)?;
         let Some(body) = body else {
-            *out += &format!("\ndeclare {}\n", words(attachments.iter().chain(&head)));
+            *out += &format!("declare {}\n", words(attachments.iter().chain(&head)));
             return Ok(());
         };
 
@@ -40,7 +40,7 @@ impl Exporter<'_> {
         }
         let scope = self.subprogram(op);
         attachments.extend(scope.map(|scope| format!("!dbg {}", scope.node)));
-        *out += &format!("\ndefine {} {{\n", words(head.iter().chain(&attachments)));
+        *out += &format!("define {} {{\n", words(head.iter().chain(&attachments)));
         Body::write(self, body, scope, out)?;
         out.push_str("}\n");
         Ok(())

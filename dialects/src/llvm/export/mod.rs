@@ -69,6 +69,7 @@ struct Exporter<'ir> {
     metadata: metadata::Metadata,
     lines: metadata::LineTables,
     tagged_blocks: constants::TaggedBlocks,
+    templates: body::Templates,
 }
 
 impl<'ir> Exporter<'ir> {
@@ -82,6 +83,7 @@ impl<'ir> Exporter<'ir> {
             metadata: Default::default(),
             lines: metadata::LineTables::new(line_tables),
             tagged_blocks: Default::default(),
+            templates: Default::default(),
         }
     }
 

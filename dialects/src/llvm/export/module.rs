@@ -36,7 +36,12 @@ impl Exporter<'_> {
             return Ok(());
         }
         match mnemonic(op, ir)? {
-            "func" => self.function(op, &mut sections.functions)?,
+            "func" => {
+                if !sections.functions.is_empty() {
+                    sections.functions.push('\n');
+                }
+                self.function(op, &mut sections.functions)?
+            }
             "mlir.global" => sections.globals += &self.global(op)?,
             "mlir.alias" => sections.globals += &self.alias(op)?,
             "mlir.ifunc" => sections.globals += &self.ifunc(op)?,
@@ -99,9 +104,18 @@ impl Exporter<'_> {
             }
         }
         let structs = self.struct_definitions()?;
-        let functions = functions.trim_start();
-        let parts =
-            [&head, &structs, &comdats, &globals, functions, &self.groups.definitions, &self.metadata.text()];
-        Ok(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<&str>>().join("\n"))
+        // The functions are nearly all of the text, so the other parts are added to them, with empty lines between.
+        let mut text = functions;
+        let before: Vec<String> =
+            [head, structs, comdats, globals].into_iter().filter(|part| !part.is_empty()).collect();
+        let separator = if before.is_empty() || text.is_empty() { "" } else { "\n" };
+        text.insert_str(0, &(before.join("\n") + separator));
+        for part in [&self.groups.definitions, &self.metadata.text()] {
+            if !text.is_empty() && !part.is_empty() {
+                text.push('\n');
+            }
+            text.push_str(part);
+        }
+        Ok(text)
     }
 }

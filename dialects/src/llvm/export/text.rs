@@ -65,3 +65,9 @@ pub(super) fn address_space(space: impl Into<i64>) -> String {
         space => format!("addrspace({space})"),
     }
 }
+
+/// Appends a name that ends in a number.
+pub(super) fn push_number(out: &mut String, prefix: &str, number: usize) {
+    out.push_str(prefix);
+    out.push_str(itoa::Buffer::new().format(number));
+}

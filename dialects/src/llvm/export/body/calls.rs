@@ -32,7 +32,7 @@ impl<'ir> Body<'_, 'ir> {
             (None, [pointer, arguments @ ..]) => {
                 let space = pointer.ty(ir).get::<PointerType>(ir).map_or(0, |pointer| pointer.address_space);
                 ty = words([address_space(space), ty]);
-                (self.value(*pointer)?.to_string(), arguments)
+                (self.value(*pointer)?, arguments)
             }
             (None, []) => bail!("can't be exported without a callee"),
         };
@@ -76,11 +76,9 @@ impl<'ir> Body<'_, 'ir> {
 
     pub(super) fn write_call(&mut self, op: Op, call: Call<'_>) -> Result<String> {
         let fields = self.exporter.fields(op);
-        let tail =
-            ["TailCallKind", "tail_call_kind"].into_iter().find_map(|name| fields.read::<TailCallKind>(name));
-        let tail = tail.filter(|&kind| kind != TailCallKind::None);
+        let tail = tail_call_kind(fields);
         let mut arguments = call.arguments.join(", ");
-        if tail == Some(TailCallKind::MustTail) && self.is_in_variadic_function(op) {
+        if must_be_tail_call(fields) && self.is_in_variadic_function(op) {
             arguments = crate::llvm::export::types::with_ellipsis(arguments, true);
         }
         Ok(words([
@@ -120,4 +118,14 @@ impl<'ir> Body<'_, 'ir> {
         let ty = op.parent(self.ir).and_then(|function| self.exporter.fields(function).ty("function_type"));
         ty.and_then(|ty| ty.get::<crate::llvm::FunctionType>(self.ir)).is_some_and(|ty| ty.var_arg)
     }
+}
+
+fn tail_call_kind(fields: Fields<'_>) -> Option<TailCallKind> {
+    let kind =
+        ["TailCallKind", "tail_call_kind"].into_iter().find_map(|name| fields.read::<TailCallKind>(name));
+    kind.filter(|&kind| kind != TailCallKind::None)
+}
+
+pub(super) fn must_be_tail_call(fields: Fields<'_>) -> bool {
+    tail_call_kind(fields) == Some(TailCallKind::MustTail)
 }

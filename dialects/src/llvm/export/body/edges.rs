@@ -7,19 +7,22 @@ use odessa::interfaces::Branch;
 use odessa::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Body;
+use super::{Body, templates};
+use crate::llvm::export::text::push_number;
+
+const LABEL_PREFIX: &str = "b";
 
 pub(in crate::llvm::export) fn block_label(position: usize) -> String {
-    format!("b{position}")
+    format!("{LABEL_PREFIX}{position}")
 }
 
 #[derive(Default)]
 pub(super) struct Edges {
     positions: FxHashMap<Block, usize>,
-    /// For each block, the edges to it.
+    /// For each block that has arguments, the edges to it.
     incoming: FxHashMap<Block, Vec<Edge>>,
-    /// For each block, the edges from it, in the order of its successors.
-    outgoing: FxHashMap<Block, Vec<Edge>>,
+    /// By their source and the position among its successors, the edges that have a detour.
+    detours: FxHashMap<(Block, usize), Edge>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +41,9 @@ impl Edges {
             let allows_detours = source.last_op(ir).is_some_and(|op| op.name(ir) != "llvm.indirectbr");
             let mut first_to = FxHashMap::default();
             for (index, &target) in source.successors(ir).iter().enumerate() {
+                if target.arguments(ir).is_empty() {
+                    continue;
+                }
                 let first = *first_to.entry(target).or_insert(index);
                 let differs = passed(source, first, ir) != passed(source, index, ir);
                 let edge = match (differs, allows_detours) {
@@ -45,7 +51,7 @@ impl Edges {
                     _ => Edge { source, index, has_detour: differs },
                 };
                 edges.incoming.entry(target).or_default().push(edge);
-                edges.outgoing.entry(source).or_default().push(edge);
+                edges.detours.extend(edge.has_detour.then_some(((source, index), edge)));
             }
         }
         edges
@@ -68,20 +74,34 @@ fn passed(source: Block, index: usize, ir: &Ir) -> &[Value] {
 }
 
 impl Body<'_, '_> {
-    /// Where `terminator` goes for each of its successors, as `label %b1`.
+    /// Where `terminator` goes for each of its successors.
     pub(super) fn destinations(&self, terminator: Op) -> Vec<String> {
-        let edges = terminator.block(self.ir).and_then(|block| self.edges.outgoing.get(&block));
-        let destination = |(&edge, &target): (&Edge, &Block)| match edge.has_detour {
-            true => format!("label %{}", self.edges.origin(edge)),
-            false => format!("label %{}", self.edges.label(target)),
-        };
-        edges.into_iter().flatten().zip(terminator.successors(self.ir)).map(destination).collect()
+        let mut all = vec![String::new(); terminator.successors(self.ir).len()];
+        for (index, text) in all.iter_mut().enumerate() {
+            match self.model {
+                Some(model) => *text = templates::mark(model.operands(self.ir).len() + index),
+                None => self.write_destination(terminator, index, text),
+            }
+        }
+        all
+    }
+
+    /// Writes where `terminator` goes for its successor at `index`, as `label %b1`.
+    pub(super) fn write_destination(&self, terminator: Op, index: usize, out: &mut String) {
+        out.push_str("label %");
+        match terminator.block(self.ir).and_then(|source| self.edges.detours.get(&(source, index))) {
+            Some(&edge) => out.push_str(&self.edges.origin(edge)),
+            None => {
+                push_number(out, LABEL_PREFIX, self.edges.positions[&terminator.successors(self.ir)[index]])
+            }
+        }
     }
 
     /// Writes the label and the phis.
     pub(super) fn start_block(&mut self, block: Block, out: &mut String) -> Result {
         let ir = self.ir;
-        *out += &format!("{}:\n", self.edges.label(block));
+        push_number(out, LABEL_PREFIX, self.edges.positions[&block]);
+        out.push_str(":\n");
         let Some(edges) = self.edges.incoming.get(&block) else { return Ok(()) };
         let sources: Vec<_> = edges
             .iter()
@@ -107,9 +127,10 @@ impl Body<'_, '_> {
 
     /// Writes the detours that start at `block`.
     pub(super) fn end_block(&self, block: Block, out: &mut String) {
-        let edges = self.edges.outgoing.get(&block).into_iter().flatten();
-        for (&edge, &target) in edges.zip(block.successors(self.ir)).filter(|(edge, _)| edge.has_detour) {
-            *out += &format!("{}:\n  br label %{}\n", self.edges.origin(edge), self.edges.label(target));
+        for (index, &target) in block.successors(self.ir).iter().enumerate() {
+            if let Some(&edge) = self.edges.detours.get(&(block, index)) {
+                *out += &format!("{}:\n  br label %{}\n", self.edges.origin(edge), self.edges.label(target));
+            }
         }
     }
 }
