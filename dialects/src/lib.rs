@@ -30,10 +30,6 @@ pub mod tensor;
 #[cfg(feature = "ub")]
 pub mod ub;
 
-/// The example in the page on the dialects.
-#[cfg(all(doctest, feature = "arith", feature = "func"))]
-#[doc = include_str!("../../docs/dialects.md")]
-struct DialectsPage;
 /// The Rust examples of the manual's pages that use these dialects.
 #[cfg(doctest)]
 mod manual {
@@ -47,17 +43,13 @@ mod manual {
     pages! {
         Analyses = "analyses",
         Bytecode = "bytecode",
-        Constraints = "constraints",
-        Generated = "generated",
         Importing = "importing",
         Ir = "ir",
-        LinearHandles = "linear-handles",
         MachineCode = "machine-code",
-        ParallelCombining = "parallel-combining",
-        RegionControlFlow = "region-control-flow",
         Readme = "../README",
         Testing = "testing",
         Tool = "tool",
+        TraitsAndInterfaces = "traits-and-interfaces",
         Verification = "verification",
     }
 }

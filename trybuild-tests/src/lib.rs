@@ -39,7 +39,6 @@ pub struct NegOp {
 #[doc = include_str!("../../docs/macros.md")]
 #[doc = include_str!("../../docs/formats.md")]
 #[doc = include_str!("../../docs/types-and-attributes.md")]
-#[doc = include_str!("../../docs/front-ends.md")]
 struct Manual;
 
 /// The examples in the pages on transforming.
