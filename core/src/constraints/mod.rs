@@ -78,8 +78,8 @@ macro_rules! buildable_type {
                 build(cx).unwrap_or($crate::Type::NONE)
             });
             const __IS_LOOSE: bool = true;
-            const __STARTS: $crate::Tokens = <$inner as $crate::TypeConstraint>::__STARTS;
-            const __CONTINUES: $crate::Tokens = <$inner as $crate::TypeConstraint>::__CONTINUES;
+            const __STARTS: $crate::__private::Tokens = <$inner as $crate::TypeConstraint>::__STARTS;
+            const __CONTINUES: $crate::__private::Tokens = <$inner as $crate::TypeConstraint>::__CONTINUES;
 
             fn accepts(cx: &$crate::Context, ty: $crate::Type) -> bool {
                 <$inner as $crate::TypeConstraint>::accepts(cx, ty)

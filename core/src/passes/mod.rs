@@ -12,7 +12,7 @@ mod pipeline;
 mod pipeline_text;
 mod sccp;
 mod sendable;
-mod statistics;
+pub(crate) mod statistics;
 mod symbol_dce;
 
 pub use canonicalize::{Canonicalize, ReconcileUnrealizedCasts};
@@ -30,5 +30,5 @@ pub(crate) use pipeline::{Care, PassEvent};
 pub use pipeline::{PassReport, Pipeline};
 pub use sccp::Sccp;
 pub use sendable::SendPipeline;
-pub use statistics::{Counted, Statistic, StatisticDef};
+pub use statistics::{Counted, Statistic};
 pub use symbol_dce::SymbolDce;

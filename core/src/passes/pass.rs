@@ -2,7 +2,8 @@
 
 use std::any::{Any, TypeId};
 
-use super::{OptionDef, StatisticDef};
+use super::OptionDef;
+use super::statistics::StatisticDef;
 use crate::error;
 use crate::ir::registry::Registry;
 use crate::ir::{Ir, Op, OpDef, Result};

@@ -25,14 +25,17 @@ pub use params::*;
 pub use traits::*;
 pub use upper::*;
 
+pub use crate::ir::definition::counts::Counted;
+pub use crate::ir::definition::tokens::{Edges, Tokens, same_text};
+pub use crate::ir::registry::AttachedTo;
 pub use crate::ir::{
-    Analyses, Arity, AttachedTo, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField,
-    AttrKind, AttrSyntax, Attribute, Block, Build, Builder, Builtin, Caster, Context, Count, Counted,
-    DataDef, DataInterface, Dialect, DialectDef, Dyn, Edges, EnumCase, EnumCases, EnumDef, FieldRef, Hook,
-    Implied, InterfaceField, Ir, Lists as OperandLists, Nested, Op, OpDef, OpInterface, OpKind, OpState,
-    Outline, Param, ParamDef, Parts, Place, Region, RegionField, Registration, Relation, RelationKind,
-    Result, StaticInterface, SuccessorField, Tokens, Trait, TraitDef, TraitUse, Type, TypeConstraint,
-    TypeConstraintDef, TypeKind, Value, ValueField, Verifiers, same_text,
+    Analyses, Arity, Attachment, AttrConstraint, AttrConstraintDef, AttrDefault, AttrField, AttrKind,
+    AttrSyntax, Attribute, Block, Build, Builder, Builtin, Caster, Context, Count, DataDef, DataInterface,
+    Dialect, DialectDef, Dyn, EnumCase, EnumCases, EnumDef, FieldRef, Hook, Implied, InterfaceField, Ir,
+    Lists as OperandLists, Nested, Op, OpDef, OpInterface, OpKind, OpState, Outline, Param, ParamDef, Parts,
+    Place, Region, RegionField, Registration, Relation, RelationKind, Result, StaticInterface,
+    SuccessorField, Trait, TraitDef, TraitUse, Type, TypeConstraint, TypeConstraintDef, TypeKind, Value,
+    ValueField, Verifiers,
 };
 pub use crate::text::data_format::{check_reads_back, is_at_closer, parse_pairs, print_with_body};
 pub use crate::text::{DataSyntax, EnumKind, ParamSyntax, Parser, Printer};

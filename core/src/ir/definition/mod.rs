@@ -6,14 +6,14 @@
 //! What a higher floor needs (syntax, folding, effects) rides along as `hooks` and `marks`, found by type.
 
 mod constraint;
-mod counts;
+pub(crate) mod counts;
 mod data;
 mod debug;
 mod dialect;
 mod field;
 mod op;
 mod outline;
-mod tokens;
+pub(crate) mod tokens;
 mod traits;
 
 use std::any::Any;
@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub use constraint::{
     AttrConstraint, AttrConstraintDef, AttrSyntax, EnumCase, EnumDef, TypeConstraint, TypeConstraintDef,
 };
-pub use counts::Counted;
+pub(crate) use counts::Counted;
 pub use data::{DataDef, EnumCases, ParamDef};
 pub use dialect::{Builtin, Dialect, DialectDef};
 pub use field::{
@@ -31,7 +31,7 @@ pub use field::{
 };
 pub use op::{ImplicitTerminator, OpDef, OpKind, Verifiers};
 pub use outline::Outline;
-pub use tokens::{Edges, Tokens, same_text};
+pub(crate) use tokens::{Edges, Tokens};
 pub(crate) use traits::TraitTable;
 pub use traits::{
     Caster, DataInterface, Dyn, Implied, InterfaceField, OpInterface, StaticInterface, Trait, TraitDef,
