@@ -14,6 +14,7 @@ use super::{
 
 odessa::type_constraint! {
     /// A type that LLVM has, whatever is inside it.
+    #[derive(Debug)]
     pub LlvmType = "an LLVM type", |cx, ty| {
         ty.is_signless_integer(cx)
             || std::ptr::eq((ty.def(cx).dialect)(), Llvm::def())
@@ -22,21 +23,23 @@ odessa::type_constraint! {
             || is_unchecked(cx, ty)
     };
     /// A float that LLVM has.
+    #[derive(Debug)]
     pub LlvmFloat = "an LLVM float", |cx, ty| is_builtin_float(cx, ty) || ty.is::<PpcFp128Type>(cx);
     /// A vector of one dimension, of integers, floats or pointers.
+    #[derive(Debug)]
     pub LlvmVector = "an LLVM vector", |cx, ty| vector_element(cx, ty).is_some();
     /// A struct or an array.
-    pub Aggregate = "an LLVM struct or array", |cx, ty| ty.is::<StructType>(cx) || ty.is::<ArrayType>(cx);
+    pub(super) Aggregate = "an LLVM struct or array", |cx, ty| ty.is::<StructType>(cx) || ty.is::<ArrayType>(cx);
     /// A type of LLVM that is no struct and no array.
-    pub NonAggregate = "an LLVM type that is no struct or array", |cx, ty| {
+    pub(super) NonAggregate = "an LLVM type that is no struct or array", |cx, ty| {
         LlvmType::accepts(cx, ty) && !Aggregate::accepts(cx, ty)
     };
     /// A type of LLVM that has values.
-    pub ValueType = "an LLVM type that has values", |cx, ty| {
+    pub(super) ValueType = "an LLVM type that has values", |cx, ty| {
         LlvmType::accepts(cx, ty) && !ty.is::<VoidType>(cx) && !ty.is::<FunctionType>(cx)
     };
     /// A type whose values can be loaded and stored.
-    pub Loadable = "an LLVM type that has a size", |cx, ty| {
+    pub(super) Loadable = "an LLVM type that has a size", |cx, ty| {
         ValueType::accepts(cx, ty)
             && !ty.get::<StructType>(cx).is_some_and(StructType::is_opaque)
             && ty.get::<TargetExtType>(cx).is_none_or(TargetExtType::can_be_in_memory)
@@ -45,14 +48,14 @@ odessa::type_constraint! {
 
 odessa::attr_constraint! {
     /// Dense elements that are integers.
+    #[derive(Debug)]
     pub IntegerElements = "dense integer elements", |cx, attr| {
         attr.get::<DenseElementsAttr>(cx).is_some_and(|dense| dense.ty.element_type_or_self(cx).int_width(cx).is_some())
     };
 }
 
 /// A pointer into address space 0.
-#[derive(Debug)]
-pub struct DefaultPointer;
+pub(super) struct DefaultPointer;
 
 impl TypeConstraint for DefaultPointer {
     const FIXED: Option<fn(&Context) -> Type> = Some(|cx| PointerType::of(cx, 0));
@@ -67,8 +70,7 @@ impl TypeConstraint for DefaultPointer {
 }
 
 /// An [`LlvmVector`] whose elements pass `C`.
-#[derive(Debug)]
-pub struct LlvmVectorOf<C>(PhantomData<C>);
+pub(super) struct LlvmVectorOf<C>(PhantomData<C>);
 
 impl<C: TypeConstraint> TypeConstraint for LlvmVectorOf<C> {
     fn accepts(cx: &Context, ty: Type) -> bool {
@@ -81,13 +83,13 @@ impl<C: TypeConstraint> TypeConstraint for LlvmVectorOf<C> {
 }
 
 /// What passes `C`, or an [`LlvmVector`] of that.
-pub type ScalarOrVector<C> = AnyOf<(C, LlvmVectorOf<C>)>;
+pub(super) type ScalarOrVector<C> = AnyOf<(C, LlvmVectorOf<C>)>;
 /// A signless integer, or a vector of them.
-pub type Integers = ScalarOrVector<SignlessInteger>;
+pub(super) type Integers = ScalarOrVector<SignlessInteger>;
 /// A float, or a vector of them.
-pub type Floats = ScalarOrVector<LlvmFloat>;
+pub(super) type Floats = ScalarOrVector<LlvmFloat>;
 /// A pointer, or a vector of them.
-pub type Pointers = ScalarOrVector<PointerType>;
+pub(super) type Pointers = ScalarOrVector<PointerType>;
 
 fn is_builtin_float(cx: &Context, ty: Type) -> bool {
     ty.float_format(cx)
@@ -112,7 +114,7 @@ fn vector_element(cx: &Context, ty: Type) -> Option<Type> {
 }
 
 /// Whether LLVM has `ty` and every type inside it.
-pub fn is_llvm_throughout(cx: &Context, ty: Type) -> bool {
+pub(super) fn is_llvm_throughout(cx: &Context, ty: Type) -> bool {
     let mut seen = HashSet::new();
     let mut pending = Vec::new();
     let mut next = Some(ty);
