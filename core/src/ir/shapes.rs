@@ -22,6 +22,7 @@ pub trait Shaped {
 ///
 /// Rules on shapes and element types let it pass, since they can't know better. See [`Type::hides_shape`].
 #[crate::type_trait]
+#[derive(Debug)]
 pub struct HiddenShape;
 
 /// An attribute that checks each tensor type whose encoding it is.

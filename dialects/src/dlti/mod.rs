@@ -12,6 +12,7 @@ use odessa::{AttrConstraint, TypeAttr};
 
 /// Data layout and target information.
 #[dialect(name = "dlti", traits = [VerifyAttribute], gives_way, allow_unknown_data)]
+#[derive(Debug)]
 pub struct Dlti;
 
 /// What an entry is about: a type, or a property by its name.

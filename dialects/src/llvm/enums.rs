@@ -58,6 +58,7 @@ pub enum Comdat {
 
 /// How arguments and results are passed.
 #[enum_def(dialect = Llvm, name = "cconv")]
+#[non_exhaustive]
 pub enum CConv {
     #[case(name = "ccc")]
     C,
@@ -168,6 +169,7 @@ pub enum TailCallKind {
 
 /// Which functions keep a frame pointer.
 #[enum_def(dialect = Llvm, name = "framePointerKind")]
+#[non_exhaustive]
 pub enum FramePointerKind {
     None,
     #[case(name = "non-leaf")]
@@ -242,6 +244,7 @@ pub enum AtomicOrdering {
 
 /// What `llvm.atomicrmw` computes.
 #[enum_def(int = i64)]
+#[non_exhaustive]
 pub enum AtomicBinOp {
     Xchg,
     Add,
@@ -278,6 +281,7 @@ pub enum AsmDialect {
 
 /// How the flags of two modules are merged.
 #[enum_def(int = i64)]
+#[non_exhaustive]
 pub enum ModFlagBehavior {
     Error = 1,
     Warning,
@@ -291,6 +295,7 @@ pub enum ModFlagBehavior {
 
 /// How a profile was gathered.
 #[enum_def(int = i64)]
+#[non_exhaustive]
 pub enum ProfileSummaryFormatKind {
     #[case(name = "SampleProfile")]
     SampleProfile,

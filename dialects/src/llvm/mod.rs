@@ -42,4 +42,5 @@ pub use types::*;
     allow_unknown_ops,
     allow_unknown_data
 )]
+#[derive(Debug)]
 pub struct Llvm;

@@ -39,6 +39,7 @@ pub struct AccessGroupAttr {
 
 /// A root or a type in a tree of TBAA.
 #[attr_trait]
+#[derive(Debug)]
 pub struct TbaaNode;
 
 /// The root of one language's types.

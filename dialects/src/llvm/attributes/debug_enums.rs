@@ -6,6 +6,7 @@ use odessa::prelude::*;
 
 /// How much debug information a unit has.
 #[enum_def(int = i64)]
+#[non_exhaustive]
 pub enum DiEmissionKind {
     #[case(name = "None")]
     None,
@@ -19,6 +20,7 @@ pub enum DiEmissionKind {
 
 /// Which index of names a unit has.
 #[enum_def(int = i64)]
+#[non_exhaustive]
 pub enum DiNameTableKind {
     #[case(name = "Default")]
     Default,

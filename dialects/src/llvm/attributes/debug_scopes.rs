@@ -14,14 +14,17 @@ use crate::llvm::Llvm;
 
 /// Debug information that others can list.
 #[attr_trait]
+#[derive(Debug)]
 pub struct DiNode;
 
 /// Debug information that things can be declared in.
 #[attr_trait]
+#[derive(Debug)]
 pub struct DiScope;
 
 /// Debug information that describes a variable.
 #[attr_trait]
+#[derive(Debug)]
 pub struct DiVariable;
 
 /// A source file.

@@ -14,6 +14,7 @@ use crate::llvm::Llvm;
 
 /// Debug information that describes a type.
 #[attr_trait]
+#[derive(Debug)]
 pub struct DiType;
 
 /// No type, as C's `void`.

@@ -10,6 +10,7 @@ use crate::llvm::Llvm;
 
 odessa::attr_constraint! {
     /// A location that joins others.
+    #[derive(Debug)]
     pub FusedLocation = "a fused location", |cx, attr| {
         LocationAttr::read(cx, attr).is_some_and(|location| matches!(*location.kind(cx), LocationKind::Fused { .. }))
     };
