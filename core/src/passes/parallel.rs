@@ -60,7 +60,7 @@ pub(super) fn try_run(
     job.take_over(&deliveries, &mut result);
 
     let elapsed = stopwatch();
-    if job.has_failed.into_inner() || (verify_each && root.verify(&result).is_err()) {
+    if job.has_failed() || (verify_each && root.verify(&result).is_err()) {
         return None;
     }
     let mut times = vec![Times::default(); passes.len()];
@@ -124,7 +124,7 @@ impl Job<'_> {
         let mut worker = self.worker();
         let mut changed = Vec::new();
         let deliver = |changed: Vec<Op>, ir: &Ir| {
-            if !changed.is_empty() && !self.has_failed.load(Ordering::Relaxed) {
+            if !changed.is_empty() && !self.has_failed() {
                 let copies = ir.extract(&changed);
                 // The receiver outlives every helper.
                 _ = lead.send((changed, copies));
@@ -148,16 +148,24 @@ impl Job<'_> {
         Worker { ir, log: Log { times: vec![Times::default(); self.passes.len()], warnings: Vec::new() } }
     }
 
+    fn has_failed(&self) -> bool {
+        self.has_failed.load(Ordering::Relaxed)
+    }
+
+    fn fail(&self) {
+        self.has_failed.store(true, Ordering::Relaxed);
+    }
+
     fn take_op(&self) -> Option<usize> {
         let position = self.next.fetch_add(1, Ordering::Relaxed);
-        (position < self.ops.len() && !self.has_failed.load(Ordering::Relaxed)).then_some(position)
+        (position < self.ops.len() && !self.has_failed()).then_some(position)
     }
 
     /// Takes the op at `position` through all passes.
     fn run(&self, position: usize, Worker { ir, log }: &mut Worker) {
         let op = self.ops[position];
         for (step, &pass) in self.passes.iter().enumerate() {
-            if self.has_failed.load(Ordering::Relaxed) {
+            if self.has_failed() {
                 return;
             }
             let elapsed = stopwatch();
@@ -168,7 +176,7 @@ impl Job<'_> {
             // After the last pass, the whole IR is verified.
             let is_in_doubt = self.verify_each && ir.revision() != before && step + 1 < self.passes.len();
             if outcome.is_err() || !has_stayed || (is_in_doubt && !op.is_valid_within(ir)) {
-                self.has_failed.store(true, Ordering::Relaxed);
+                self.fail();
             }
             log.times[step].running += running;
             log.times[step].verifying += elapsed() - running;
@@ -178,8 +186,8 @@ impl Job<'_> {
 
     fn take_over(&self, deliveries: &mpsc::Receiver<Delivery>, ir: &mut Ir) {
         for (changed, copies) in deliveries.try_iter() {
-            if self.has_failed.load(Ordering::Relaxed) || ir.take_contents(&changed, copies).is_err() {
-                self.has_failed.store(true, Ordering::Relaxed);
+            if self.has_failed() || ir.take_contents(&changed, copies).is_err() {
+                self.fail();
             }
         }
     }

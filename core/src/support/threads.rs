@@ -57,6 +57,10 @@ pub(crate) fn share<P: Copy + Sync, T: Send>(
     workers: impl Iterator<Item = impl FnMut(P) -> T + Send>,
     mut finish: impl FnMut(P, Option<T>) -> ControlFlow<()>,
 ) {
+    // Without work for a helper, none is started.
+    if pieces.len() < 2 {
+        return pieces.iter().for_each(|&piece| _ = finish(piece, None));
+    }
     let idle_workers = Mutex::new(Vec::from_iter(workers.take(count().min(pieces.len()))));
     let slots: Vec<Mutex<Slot<T>>> = pieces.iter().map(|_| Mutex::new(Slot::Open)).collect();
     let work_ahead = |index: usize| {
@@ -107,7 +111,7 @@ fn close<T>(slot: &Mutex<Slot<T>>) -> Option<T> {
 }
 
 /// A helper's panic leaves its piece open, and reaches the caller when the job ends.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 
 use crate::bytecode::MAGIC;
 use crate::ir::{Context, FileRange, Location, LocationKind, Name, Result};
+use crate::support::file;
 use crate::{error, message};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -76,7 +77,8 @@ impl Source {
     /// Reads a file.
     pub fn read(cx: &Context, path: impl AsRef<Path>) -> Result<Source> {
         let name = path.as_ref().display().to_string();
-        let bytes = std::fs::read(path).map_err(|cause| error!("can't read '{name}': {cause}"))?;
+        let bytes = file::read(path.as_ref(), cx.uses_threads())
+            .map_err(|cause| error!("can't read '{name}': {cause}"))?;
         Source::from_bytes(cx, name, bytes)
     }
 
@@ -167,8 +169,15 @@ impl Line {
     /// The line that holds `offset`, which is in the text or at its end.
     #[inline]
     pub fn moved_to(mut self, text: &str, offset: usize) -> Line {
-        while offset > self.end {
+        if offset > self.end {
             self = Line::starting_at(text, self.number.wrapping_add(1), self.end + 1);
+        }
+        // A thread that skips what another has read has far to go, and counts those lines at once.
+        if offset > self.end {
+            let skipped = &text.as_bytes()[..offset];
+            let lines = memchr::memchr_iter(b'\n', &skipped[self.end..]).count();
+            let start = memchr::memrchr(b'\n', skipped).map_or(0, |at| at + 1);
+            self = Line::starting_at(text, self.number.wrapping_add(lines as u32), start);
         }
         while offset < self.start {
             let end = self.start - 1;

@@ -28,7 +28,7 @@ const BEING_READ: u32 = u32::MAX - 1;
 pub(super) struct Entries<'a> {
     /// The attributes, then the types, then one that only marks the end.
     stored: Vec<Stored>,
-    attribute_count: usize,
+    pub attribute_count: usize,
     type_count: usize,
     decoded: Vec<(Decoded, Cost)>,
     /// The strings that have been used as names.

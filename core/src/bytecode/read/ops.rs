@@ -63,9 +63,9 @@ struct Scope {
 /// All that the shape check looks at. Only the first op of a form is decoded and checked; the others copy from it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Form {
-    name: usize,
-    attributes: Option<u64>,
-    properties: Option<u64>,
+    name: u32,
+    attributes: Option<u32>,
+    properties: Option<u32>,
     /// Those of results, operands, successors and regions.
     counts: [u32; 4],
 }
@@ -88,8 +88,10 @@ impl OpReader<'_, '_> {
         let mask = self.input.cursor.byte()?;
         ensure!(mask & has::UNKNOWN_PART == 0, "an op has a part of an unknown kind");
         let location = self.input.location()?;
-        let attributes = self.number_if(mask & has::ATTRIBUTES)?;
-        let properties = self.number_if(mask & has::PROPERTIES)?;
+        let attributes =
+            self.index_if(mask & has::ATTRIBUTES, self.input.entries.attribute_count, "attribute")?;
+        let properties =
+            self.index_if(mask & has::PROPERTIES, self.input.tables.properties.len(), "list of properties")?;
         self.read_results(mask)?;
         self.read_operands(mask)?;
         self.read_successors(mask)?;
@@ -102,7 +104,7 @@ impl OpReader<'_, '_> {
         let Parts { results, operands, successors, regions, .. } = &self.parts;
         let counts =
             [results.len(), operands.len(), successors.len(), regions.len()].map(|count| count as u32);
-        let op = self.create(Form { name, attributes, properties, counts }, location)?;
+        let op = self.create(Form { name: name as u32, attributes, properties, counts }, location)?;
         op.append_to(self.ir, block);
         // The results of a top-level op have no numbers.
         if self.scope.depth > 0 {
@@ -114,8 +116,11 @@ impl OpReader<'_, '_> {
     }
 
     #[inline]
-    fn number_if(&mut self, bit: u8) -> Result<Option<u64>> {
-        (bit != 0).then(|| self.input.unsigned()).transpose()
+    fn index_if(&mut self, bit: u8, len: usize, what: &'static str) -> Result<Option<u32>> {
+        if bit == 0 {
+            return Ok(None);
+        }
+        Ok(Some(check_index(self.input.unsigned()?, len.min(u32::MAX as usize), what)? as u32))
     }
 
     #[inline]
@@ -304,15 +309,17 @@ impl OpReader<'_, '_> {
     #[inline(never)]
     fn create_checked(&mut self, form: Form, location: Location) -> Result<Op> {
         let cx = self.input.cx;
-        let stored = &self.input.tables.op_names[form.name];
+        let stored = &self.input.tables.op_names[form.name as usize];
         let dot: &[u8] = if stored.name.is_empty() { b"" } else { b"." };
         let full_name = [stored.dialect.name, dot, stored.name].concat();
         let def = str::from_utf8(&full_name).ok().and_then(|name| cx.op(name));
         let awaits_upgrade = stored.dialect.is_outdated && (stored.was_registered || def.is_some());
         self.input.hold(full_name.len())?;
 
-        let properties =
-            form.properties.map(|index| self.input.properties(index, form.name, def)).transpose()?;
+        let properties = form
+            .properties
+            .map(|index| self.input.properties(index as usize, form.name as usize, def))
+            .transpose()?;
         let name = match def {
             _ if awaits_upgrade => OpName::Unregistered(Name::new(cx, &full_name)),
             Some(def) => OpName::Registered(def.info()),
@@ -321,7 +328,7 @@ impl OpReader<'_, '_> {
         let mut state = OpState::of(name);
         state.set_location(location);
         let mut attributes = match form.attributes {
-            Some(index) => dictionary(cx, self.input.attribute_at(index)?)?.to_vec(),
+            Some(index) => dictionary(cx, self.input.attribute_at(index.into())?)?.to_vec(),
             None => Vec::new(),
         };
         // As in a text, only the properties set a plain one. A namesake of it in the dictionary is discardable.

@@ -63,12 +63,11 @@ impl<'a> Decoder<'a> {
     /// The properties at `index`, for an op with the name at `name`, whose definition here is `def`.
     pub(super) fn properties(
         &mut self,
-        index: u64,
+        index: usize,
         name: usize,
         def: Option<&'static OpDef>,
     ) -> Result<Properties> {
-        let part =
-            self.tables.properties[check_index(index, self.tables.properties.len(), "list of properties")?];
+        let part = self.tables.properties[index];
         self.hold(part.rest().len())?;
         let stored = &mut self.tables.op_names[name];
         if !stored.was_registered {

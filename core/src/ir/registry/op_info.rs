@@ -19,6 +19,8 @@ pub(crate) struct OpInfo {
     /// How many attribute fields the ops before it have.
     pub(crate) first_attr: usize,
     pub(crate) is_terminator: bool,
+    /// Whether an operand or a result declares an effect or a role.
+    pub(crate) has_marks: bool,
     pub(crate) implicit_terminator: Option<ImplicitTerminator>,
     /// For each operand field and then each result field, where its type can be learnt.
     type_sources: Vec<Vec<TypeSource>>,
@@ -104,6 +106,7 @@ impl OpInfo {
             operand_layout: Layout::of(def.operands, def.same_size_operands, def.operand_segments),
             result_layout: Layout::of(def.results, def.same_size_results, def.result_segments),
             is_terminator: entries().any(|entry| (entry.def)().allows_successors),
+            has_marks: def.operands.iter().chain(def.results).any(|field| !field.marks.is_empty()),
             implicit_terminator: entries().find_map(|entry| entry.data?.downcast_ref().copied()),
             type_sources: value_fields(def).map(|field| type_sources(def, implied, field)).collect(),
             first_attr: 0,

@@ -74,6 +74,12 @@ impl Printer<'_> {
         self.collector.is_some()
     }
 
+    /// Whether the dry run has met `value`.
+    #[inline]
+    pub(crate) fn has_collected(&self, value: Nested) -> bool {
+        self.collector.as_ref().is_some_and(|collector| collector.index_of.contains_key(&value))
+    }
+
     /// Ends the dry run, and writes the definitions that go before the ops.
     pub(crate) fn end_alias_collection(&mut self) {
         let Some(collector) = self.collector.take() else { return };

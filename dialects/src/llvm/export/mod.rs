@@ -30,12 +30,6 @@ pub struct EmitLlvm {
 }
 
 impl EmitLlvm {
-    /// The same, with [`line_tables`](Self::line_tables) set.
-    #[must_use]
-    pub fn with_line_tables(self) -> EmitLlvm {
-        EmitLlvm { line_tables: true }
-    }
-
     /// LLVM's text for `root`, a module of the llvm dialect. It is verified first.
     ///
     /// ```

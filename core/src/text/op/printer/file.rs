@@ -90,7 +90,7 @@ impl Op {
 /// The ops in `root` that have a type or an attribute that holds an alias, and all ops around those.
 fn alias_users(root: Op, ir: &Ir) -> SideSet<Op> {
     let mut users = SideSet::default();
-    for op in root.walk(ir).filter(|&op| uses_alias(op, ir)) {
+    for op in root.walk(ir).filter(|&op| holds_any(op, ir, |value| value.holds_alias(ir))) {
         for user in std::iter::once(op).chain(op.ancestors(ir)) {
             if !users.insert(user) {
                 break;
@@ -100,10 +100,21 @@ fn alias_users(root: Op, ir: &Ir) -> SideSet<Op> {
     users
 }
 
+impl OpPrinter<'_> {
+    /// Whether the dry run may find a new alias in `op`.
+    #[inline]
+    pub(super) fn may_add_alias(&self, op: Op, users: &SideSet<Op>) -> bool {
+        let ir = self.ir;
+        let is_new = |value: Nested| value.holds_alias(ir) && !self.has_collected(value);
+        users.contains(op) && (!op.regions(ir).is_empty() || holds_any(op, ir, is_new))
+    }
+}
+
+/// Whether `test` holds for a type or an attribute that `op` itself has.
 #[inline]
-fn uses_alias(op: Op, ir: &Ir) -> bool {
-    let in_types = |values: &[Value]| values.iter().any(|value| Nested::Type(value.ty(ir)).holds_alias(ir));
-    let in_attr = |attr| Nested::Attribute(attr).holds_alias(ir);
+fn holds_any(op: Op, ir: &Ir, test: impl Fn(Nested) -> bool) -> bool {
+    let in_types = |values: &[Value]| values.iter().any(|value| test(Nested::Type(value.ty(ir))));
+    let in_attr = |attr| test(Nested::Attribute(attr));
     let mut inherent = op.inherent_slots(ir).iter().enumerate();
     in_types(op.operands(ir))
         || in_types(op.results(ir))

@@ -76,7 +76,8 @@ impl OpPrinter<'_> {
                     self.argument_users(block);
                 }
             }
-            Line::Op(op) if self.alias_users.as_ref().is_some_and(|users| !users.contains(op)) => {}
+            Line::Op(op) if self.alias_users.as_ref().is_some_and(|users| !self.may_add_alias(op, users)) => {
+            }
             Line::Op(op) => {
                 self.indent += 2;
                 self.pad();

@@ -276,8 +276,7 @@ impl Namer<'_> {
 
     fn argument_name(&mut self) -> Spelling {
         let start = self.numbering.text.len();
-        // Writing to a `Vec` can't fail.
-        let _ = write!(self.numbering.text, "arg{}", self.next.argument);
+        self.numbering.push_numbered("arg", self.next.argument);
         self.claim(start)
     }
 
@@ -297,8 +296,7 @@ impl Namer<'_> {
         let stem_end = self.numbering.text.len();
         while self.is_taken(&self.numbering.text[start..]) {
             self.numbering.text.truncate(stem_end);
-            // Writing to a `Vec` can't fail.
-            let _ = write!(self.numbering.text, "_{}", self.next.conflict);
+            self.numbering.push_numbered("_", self.next.conflict);
             self.next.conflict += 1;
         }
         let index = self.numbering.end_name();

@@ -125,6 +125,12 @@ impl Numbering {
         self.blocks.set(block.index(), Some(number));
     }
 
+    /// Adds `prefix` and `number` to `text`.
+    pub(super) fn push_numbered(&mut self, prefix: &str, number: u32) {
+        self.text.extend_from_slice(prefix.as_bytes());
+        self.text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+
     /// Makes a name of what was added to `text` since the last one, and gives its index.
     pub(super) fn end_name(&mut self) -> u32 {
         self.ends.push(self.text.len());

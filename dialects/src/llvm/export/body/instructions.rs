@@ -7,10 +7,7 @@ use super::Body;
 use crate::llvm::backend::Fields;
 use crate::llvm::export::text::{chosen, words};
 use crate::llvm::export::types::takes_fast_math;
-use crate::llvm::{FCmpPredicate, FastmathFlags, GepNoWrapFlags, ICmpPredicate, IntegerOverflowFlags};
-
-/// Among the constant indices of `llvm.getelementptr`, it stands for the next operand.
-const DYNAMIC_INDEX: i64 = i32::MIN as i64;
+use crate::llvm::{FCmpPredicate, FastmathFlags, GepNoWrapFlags, GepOp, ICmpPredicate, IntegerOverflowFlags};
 
 impl Body<'_, '_> {
     /// What follows the name of the result, up to the metadata. The op's `name` is mostly LLVM's own.
@@ -117,7 +114,11 @@ pub(in crate::llvm::export) fn address_indices(fields: Fields<'_>, operands: Vec
     let mut operands = operands.into_iter();
     let mut all = Vec::from_iter(operands.next());
     for index in fields.integers("rawConstantIndices") {
-        all.extend(if index == DYNAMIC_INDEX { operands.next() } else { Some(format!("i32 {index}")) });
+        all.extend(if index == i64::from(GepOp::DYNAMIC) {
+            operands.next()
+        } else {
+            Some(format!("i32 {index}"))
+        });
     }
     all.join(", ")
 }
