@@ -205,6 +205,12 @@ impl Token {
     }
 }
 
+/// Where the name ends whose sigil is at `sigil`, if there is a name.
+#[inline]
+pub(crate) fn end_of_name(text: &[u8], sigil: usize) -> Option<usize> {
+    Some(skip(text, sigil + 2, name_class(*text.get(sigil + 1)?)?))
+}
+
 /// What a name after a sigil goes on with, if it starts with `first`.
 #[inline]
 fn name_class(first: u8) -> Option<u8> {

@@ -151,7 +151,7 @@ pub(super) struct Line {
     pub number: u32,
     pub start: usize,
     /// Where its newline is, or the text ends.
-    end: usize,
+    pub end: usize,
 }
 
 impl Line {

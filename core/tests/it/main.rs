@@ -19,6 +19,7 @@ mod moving;
 mod printing;
 mod properties;
 mod registry;
+mod repeats;
 mod rewriting;
 mod robustness;
 mod runner;

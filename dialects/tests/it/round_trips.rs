@@ -49,6 +49,23 @@ fn every_syntax_prints_as_mlir_does() {
     }
 }
 
+#[test]
+fn every_op_reads_alike_when_its_line_recurs() {
+    for (dialect, _) in OP_COUNTS {
+        for suffix in ["custom.out", "generic.out"] {
+            for part in read(dialect, suffix).split("// -----") {
+                let ops_and_aliases = part.split("{-#").next().unwrap();
+                let ops = ops_and_aliases.split_inclusive('\n').filter(|line| !line.starts_with(['#', '!']));
+                let twice = ops_and_aliases.to_owned() + &ops.collect::<String>();
+                // A line that ends in a comment is parsed each time.
+                let commented = twice.replace('\n', " //\n");
+                let [repeated, parsed] = [twice, commented].map(|text| opt("--mlir-print-op-generic", &text));
+                assert_same_text(&repeated, &parsed, dialect);
+            }
+        }
+    }
+}
+
 /// Shows the first line that differs, rather than two whole files.
 #[track_caller]
 fn assert_same_text(printed: &str, expected: &str, dialect: &str) {

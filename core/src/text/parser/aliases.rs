@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Where the `name<…>` that is next ends, if it is a long one that was met before. To compare it with that one takes a
-    /// small part of the time of counting its brackets.
+    /// small part of the time of counting its brackets, which matters where bytecode spells attributes out again and again.
     pub(super) fn known_end(&self) -> Option<usize> {
         let rest = &self.text.as_bytes()[self.token.start..];
         let earlier = self.known.long.get(rest.first_chunk()?)?;

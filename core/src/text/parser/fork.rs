@@ -51,10 +51,8 @@ impl<'a> Parser<'a> {
 
     /// Skips what a fork has read from here on, unless that passes a limit.
     pub(crate) fn catch_up(&mut self, progress: Progress) -> bool {
-        let expansion = self.expansion.saturating_add(progress.expansion);
-        let fits = expansion <= self.max_expansion();
+        let fits = self.try_to_expand(progress.expansion);
         if fits {
-            self.expansion = expansion;
             self.resume_at(progress.end);
         }
         fits

@@ -33,6 +33,7 @@ impl<'a> FileNames<'a> {
 }
 
 /// What a fragment spells, and what it counts against the limits.
+#[derive(Clone, Copy)]
 pub(crate) struct Fragment {
     pub value: Nested,
     pub depth: usize,

@@ -14,6 +14,7 @@ mod fragment;
 mod literals;
 mod location;
 mod metadata;
+mod repeats;
 mod types;
 mod unregistered;
 
@@ -57,6 +58,8 @@ pub struct Parser<'a> {
     name_end: Option<usize>,
     /// The line of the position that was last turned into a location.
     last_located: Cell<Line>,
+    /// Whether an op's syntax has asked for more than the shape of its line.
+    has_looked_beyond_text: Cell<bool>,
     pub(crate) options: &'a ParseOptions,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) external_resources: ExternalResources,
@@ -108,6 +111,7 @@ impl<'a> Parser<'a> {
             previous_end: 0,
             name_end: None,
             last_located: Cell::new(Line::first(text, first_line)),
+            has_looked_beyond_text: Cell::new(false),
             options,
             warnings: Vec::new(),
             external_resources: ExternalResources::default(),
@@ -138,6 +142,7 @@ impl<'a> Parser<'a> {
     /// The file, line and column of a position. It costs the distance from the one asked for last.
     #[inline]
     pub fn location_at(&self, Position(offset): Position) -> Location {
+        self.note_look_beyond_text();
         let offset = offset.min(self.whole_text.len());
         let line = self.last_located.get().moved_to(self.whole_text, offset);
         self.last_located.set(line);
@@ -242,6 +247,9 @@ impl<'a> Parser<'a> {
     /// Whether the next token is this punctuation or keyword.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek(&self, spelling: &str) -> bool {
+        if let [b'%' | b'^', ..] = spelling.as_bytes() {
+            self.note_look_beyond_text();
+        }
         let token = self.text.as_bytes().get(self.token.start..self.token.end);
         match (token, spelling.as_bytes()) {
             // Most tokens are one byte, which is not worth a call of `memcmp`.

@@ -8,6 +8,7 @@ mod file;
 mod link;
 mod operation;
 mod regions;
+mod repeats;
 mod scopes;
 mod values;
 
@@ -23,6 +24,7 @@ use crate::ir::{
 };
 use crate::text::{DeferredLocation, ParseOptions, Parser, Source};
 use operation::Located;
+use repeats::Repeats;
 use scopes::{Key, Scope};
 use values::ValueGroup;
 
@@ -48,6 +50,7 @@ pub struct OpParser<'a> {
     attrs: Vec<NamedAttr>,
     /// The quoted op names that have been looked up, which saves 3 % in generic form.
     generic_names: FxHashMap<&'a str, OpName>,
+    repeats: Repeats,
     /// How often it may still try to have ops read ahead on other threads.
     attempts_left: usize,
     /// While a helper drafts, the names of the values in the regions that it has closed.
@@ -85,6 +88,7 @@ impl<'a> OpParser<'a> {
             result_names: Vec::new(),
             attrs: Vec::new(),
             generic_names: FxHashMap::default(),
+            repeats: Repeats::default(),
             attempts_left: 0,
             nested_names: None,
             needs_one_thread: false,
@@ -111,6 +115,7 @@ impl<'a> OpParser<'a> {
 
     /// The IR that is being built.
     pub fn ir(&mut self) -> &mut Ir {
+        self.note_look_beyond_text();
         self.ir
     }
 
@@ -126,11 +131,13 @@ impl<'a> OpParser<'a> {
 
     /// The location of the op that is being read.
     pub fn op_location(&self) -> Location {
+        self.note_look_beyond_text();
         self.current.location
     }
 
     /// The name that was written for the op's result at `index`, without its `%`.
     pub fn result_name(&self, index: usize) -> Option<&'a str> {
+        self.note_look_beyond_text();
         let mut end = 0;
         for &(name, count) in &self.result_names[self.current.first_result..] {
             end += count as usize;

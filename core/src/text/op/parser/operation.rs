@@ -41,11 +41,11 @@ impl<'a> OpParser<'a> {
         let start = self.position();
         let named = self.read_result_names()?;
         self.current.location = self.location_at(self.position());
-        let op = match self.token.kind {
-            TokenKind::Bare => self.custom_op(),
-            TokenKind::String => self.generic_op(),
-            _ => Err(self.expected("an op's name")),
-        }?;
+        let op = self.repeat_or(|p| match p.token.kind {
+            TokenKind::Bare => p.custom_op(),
+            TokenKind::String => p.generic_op(),
+            _ => Err(p.expected("an op's name")),
+        })?;
         op.append_to(self.ir, block);
         if self.peek("loc") {
             let location = self.trailing_location()?;

@@ -1,6 +1,7 @@
 //! Regions, blocks and their arguments.
 
 use super::operation::Located;
+use super::repeats::{Role, Target};
 use super::scopes::{Key, Scope};
 use super::{OpParser, UnresolvedOperand, ValueGroup};
 use crate::ir::{Block, Diagnostic, NamedAttr, Region, Result, Type};
@@ -84,7 +85,10 @@ impl OpParser<'_> {
 
     /// Reads `^name`. The block may be defined further down.
     pub fn successor(&mut self) -> Result<Block> {
-        self.block_name().map(|&mut (_, block)| block)
+        let start = self.token.start;
+        let &mut (_, block) = self.block_name()?;
+        self.repeats.note(start, Role::Successor, Target::Block(block));
+        Ok(block)
     }
 
     #[inline]
@@ -93,8 +97,14 @@ impl OpParser<'_> {
         if !self.eat_kind(TokenKind::Caret) {
             return Err(self.expected("a block, such as '^bb1'"));
         }
+        self.block_named(start..end)
+    }
+
+    /// The block whose name is in `range`.
+    #[inline]
+    pub(super) fn block_named(&mut self, range: std::ops::Range<usize>) -> Result<&mut (Key, Block)> {
         let Some(scope) = self.blocks.last_mut() else { return Err(self.parser.error("no region is open")) };
-        Ok(scope.get_or_add(Key::new(self.text, start, (end - start) as u32), || Block::new(self.ir)))
+        Ok(scope.get_or_add(Key::new(self.text, range.start, range.len() as u32), || Block::new(self.ir)))
     }
 
     /// Whether `^name` is next.

@@ -42,12 +42,6 @@ impl Key {
                 let hash = FxBuildHasher.hash_one(stem) & 0xFF_FFFF;
                 LONG | (name.len() as u64) << 32 | hash << 8 | u64::from(*last)
             }
-            // The name is at the low end of the eight bytes that end with it.
-            _ if let Some(&last) =
-                text.as_bytes().get(..start + len as usize).and_then(<[u8]>::last_chunk) =>
-            {
-                u64::from_be_bytes(last) & u64::MAX.unbounded_shr(64 - 8 * name.len() as u32)
-            }
             _ => name.iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte)),
         };
         Key { digest, position: Position(start) }
@@ -90,7 +84,7 @@ struct Slot {
 
 /// The table reads both ends of a 64-bit hash.
 #[inline]
-fn widen(hash: u32) -> u64 {
+pub(super) fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 

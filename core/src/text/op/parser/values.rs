@@ -4,6 +4,7 @@
 //! takes over the placeholder's uses. One that is left at the end of the file is an error.
 
 use super::OpParser;
+use super::repeats::{Role, Target};
 use super::scopes::Key;
 use crate::ir::{Definition, Diagnostic, Result, Type, Value};
 use crate::message;
@@ -19,6 +20,11 @@ pub struct UnresolvedOperand {
 }
 
 impl UnresolvedOperand {
+    /// The result `number` of the name in `range`.
+    pub(super) fn at(range: std::ops::Range<usize>, number: u32) -> UnresolvedOperand {
+        UnresolvedOperand { start: range.start, len: range.len() as u32, number }
+    }
+
     /// Where it stands.
     pub fn position(self) -> Position {
         Position(self.start)
@@ -73,17 +79,20 @@ impl<'a> OpParser<'a> {
 
     /// The name that was written for `operand`, without its `%`.
     pub fn operand_name(&self, operand: UnresolvedOperand) -> &'a str {
+        self.note_look_beyond_text();
         &self.spelling_of(operand)[1..]
     }
 
     /// The value of `operand`, which must have the type `ty`. It may be defined further down.
     #[inline]
     pub fn resolve(&mut self, operand: UnresolvedOperand, ty: Type) -> Result<Value> {
-        match self.values.get(self.key_of(operand)) {
-            Some(&(_, group)) if operand.number == 0 && group.first.ty(self.ir) == ty => Ok(group.first),
-            Some(&(key, group)) => self.resolve_in_group(operand, ty, group, key.position),
-            None => self.resolve_pending(operand, ty),
-        }
+        let value = match self.values.get(self.key_of(operand)) {
+            Some(&(_, group)) if operand.number == 0 && group.first.ty(self.ir) == ty => group.first,
+            Some(&(key, group)) => self.resolve_in_group(operand, ty, group, key.position)?,
+            None => self.resolve_pending(operand, ty)?,
+        };
+        self.repeats.note(operand.start, Role::Operand { number: operand.number, ty }, Target::Value(value));
+        Ok(value)
     }
 
     #[inline(never)]
