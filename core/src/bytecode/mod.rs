@@ -31,4 +31,6 @@ pub(crate) use format::MAGIC;
 pub(crate) use format::VERSION;
 pub use interfaces::*;
 pub use read::Decoder;
+#[cfg(feature = "opt")]
+pub(crate) use write::Pieces;
 pub use write::{Encoder, WriteOptions};

@@ -9,7 +9,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 const MAX_THREADS: usize = 16;
 /// How many pieces each thread may work ahead, which bounds the memory that finished ones hold.
-const PIECES_AHEAD: usize = 4;
+const PIECES_AHEAD: usize = 8;
 
 /// How many threads work at once, counting the caller.
 pub(crate) fn count() -> usize {

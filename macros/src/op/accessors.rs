@@ -211,7 +211,10 @@ pub fn of_handle(rt: &TokenStream, field: &Field, position: &TokenStream) -> Tok
     let name = &field.ident;
     let doc = field.documentation();
     let value = quote!(#rt::Value);
-    let parts = quote!(self.0.parts(ir));
+    let parts = match field.shape.role {
+        Role::Attribute => quote!(self.0.__attr_parts(ir)),
+        _ => quote!(self.0.parts(ir)),
+    };
     let (ty, body) = match (field.shape.role, field.shape.arity) {
         (Role::Operand, Arity::One) => (value, quote!(self.0.__operand(ir, #position))),
         (Role::Result, Arity::One) => (value, quote!(self.0.__result(ir, #position))),

@@ -3,9 +3,12 @@
 //! An entry refers to others as a text refers to aliases, so a small file can stand for one that is very deep or very
 //! large. Each entry therefore has a [`Cost`], which counts against the limits wherever it is used.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::Decoder;
+use super::ahead::TextsAhead;
 use super::cursor::{Cursor, check_index};
 use super::decoder::past_limit;
 use super::tables::StoredDialect;
@@ -38,6 +41,7 @@ pub(super) struct Entries<'a> {
     /// By the index of their entries.
     distinct: FxHashMap<u64, Attribute>,
     pub file_names: FileNames<'a>,
+    texts_ahead: Option<Arc<TextsAhead<'a>>>,
     /// How many entries are being read.
     depth: usize,
     /// That of all which the entry or the op that is being read has held so far.
@@ -82,7 +86,16 @@ impl Cost {
     }
 }
 
-impl Decoder<'_> {
+impl<'a> Decoder<'a> {
+    /// The attributes that are stored as text, if they are enough for a second thread.
+    pub(super) fn start_texts_ahead(&mut self) -> Option<Arc<TextsAhead<'a>>> {
+        let file = self.file;
+        let indices = (0..self.entries.attribute_count).filter(|&index| !self.owner(index).1);
+        let texts = indices.map(|index| (index, &file[self.range(index)])).collect();
+        self.entries.texts_ahead = TextsAhead::new(self.cx, self.options, texts).map(Arc::new);
+        self.entries.texts_ahead.clone()
+    }
+
     /// Reads the size and the dialect of each of the entries, which lie in `data` one after the other.
     pub(super) fn read_entry_sizes(&mut self, mut data: Cursor<'_>) -> Result {
         self.entries.attribute_count = self.cursor.count()?;
@@ -260,7 +273,7 @@ impl Decoder<'_> {
         let is_type = index >= self.entries.attribute_count;
         let (dialect, is_encoded) = self.owner(index);
         if !is_encoded {
-            return self.read_text(is_type);
+            return self.read_text(index, is_type);
         }
         if is_builtin(dialect) {
             return if is_type {
@@ -276,7 +289,22 @@ impl Decoder<'_> {
         }
     }
 
-    fn read_text(&mut self, is_type: bool) -> Result<Decoded> {
+    fn read_text(&mut self, index: usize, is_type: bool) -> Result<Decoded> {
+        let Entries { texts_ahead, file_names, .. } = &mut self.entries;
+        let fragment = match texts_ahead.as_ref().and_then(|texts| texts.get(index, file_names)) {
+            Some(fragment) => fragment,
+            None => self.parse_text(is_type)?,
+        };
+        self.entries.cost.height = fragment.depth;
+        self.hold(fragment.expansion)?;
+        self.cursor.bytes(self.cursor.rest().len() as u64)?;
+        Ok(match fragment.value {
+            Nested::Type(ty) => Decoded::Type(ty),
+            Nested::Attribute(attr) => Decoded::Attribute(attr),
+        })
+    }
+
+    fn parse_text(&mut self, is_type: bool) -> Result<Fragment> {
         let Some(Ok(text)) = self.cursor.rest().strip_suffix(&[0]).map(str::from_utf8) else {
             bail!("expected the text of a type or an attribute, in UTF-8 and with a null byte at its end");
         };
@@ -290,13 +318,7 @@ impl Decoder<'_> {
         for (number, &index) in (0..).zip(&indices) {
             self.entries.distinct.extend(names.distinct.get(&number).map(|&attr| (index, attr)));
         }
-        self.entries.cost.height = fragment.depth;
-        self.hold(fragment.expansion)?;
-        self.cursor.bytes(text.len() as u64 + 1)?;
-        Ok(match fragment.value {
-            Nested::Type(ty) => Decoded::Type(ty),
-            Nested::Attribute(attr) => Decoded::Attribute(attr),
-        })
+        Ok(fragment)
     }
 }
 

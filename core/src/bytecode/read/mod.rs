@@ -4,6 +4,7 @@
 //! count is checked against the bytes that are left, each index against its table, and what entries stand for against the
 //! limits of the text. Reading stops at the first error, and leaves the cursor there to say where that is.
 
+mod ahead;
 mod attributes;
 mod cursor;
 mod decoder;
@@ -57,7 +58,14 @@ fn read_file(input: &mut Decoder<'_>, file: Location, ir: &mut Ir) -> Result<Par
     let implicit = ModuleOp::new(ir);
     implicit.set_location(ir, file);
     let body = implicit.body_block(ir);
-    input.within(sections.ops, |input| ops::read_top_level(input, body, ir))?;
+    let texts = input.start_texts_ahead();
+    let mut outcome = Ok(());
+    let mut read_ops = || outcome = input.within(sections.ops, |input| ops::read_top_level(input, body, ir));
+    match texts {
+        Some(texts) => texts.parse_during(read_ops),
+        None => read_ops(),
+    }
+    outcome?;
     let module = implicit.or_only_module_within(ir)?;
     Ok(Parsed { module, warnings: Vec::new(), external_resources, is_module_implicit: *module == *implicit })
 }

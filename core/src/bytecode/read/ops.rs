@@ -12,7 +12,7 @@ use super::properties::Properties;
 use crate::bytecode::format::{has, section, since};
 use crate::ir::{
     Attribute, Block, Context, DictionaryAttr, Inherent, Ir, Location, Name, NamedAttr, NewOp, Op, OpName,
-    OpState, Region, Result, Type, Value,
+    OpState, Region, Result, SharedInherent, Type, Value,
 };
 use crate::support::stack::deeper;
 use crate::{bail, ensure, error, message};
@@ -43,8 +43,7 @@ struct OpReader<'r, 'a> {
     scope: Scope,
     /// How many more values and blocks the regions may say that they have: each takes at least a byte.
     unclaimed: usize,
-    /// The first op of each form, and how many bytes its name and attributes stand for.
-    models: FxHashMap<Form, (Op, usize)>,
+    models: FxHashMap<Form, Model>,
     parts: Parts,
 }
 
@@ -70,6 +69,17 @@ struct Form {
     counts: [u32; 4],
 }
 
+/// The first op of a form.
+#[derive(Clone, Copy)]
+struct Model {
+    name: OpName,
+    inherent: SharedInherent,
+    /// The op, if it has segments or discardable attributes.
+    with_lists: Option<Op>,
+    /// How many bytes its name and attributes stand for.
+    bytes: usize,
+}
+
 /// The lists of the op that is being read, whose memory serves the next one.
 #[derive(Default)]
 struct Parts {
@@ -77,7 +87,6 @@ struct Parts {
     operands: Vec<Value>,
     successors: Vec<Block>,
     regions: Vec<Region>,
-    inherent: Vec<Option<Attribute>>,
     discardable: Vec<NamedAttr>,
     segments: Vec<u32>,
 }
@@ -288,25 +297,47 @@ impl OpReader<'_, '_> {
 
     #[inline]
     fn create(&mut self, form: Form, location: Location) -> Result<Op> {
-        let Some(&(model, bytes)) = self.models.get(&form) else {
-            let op = self.create_checked(form, location)?;
-            let bytes = self.charge()?;
-            self.models.insert(form, (op, bytes));
-            return Ok(op);
+        let Some(&Model { name, inherent, with_lists, bytes }) = self.models.get(&form) else {
+            return self.create_model(form, location);
         };
         self.input.expand(bytes)?;
-        let Parts { results, operands, successors, regions, inherent, discardable, segments } =
-            &mut self.parts;
-        model.inherent_slots(self.ir).clone_into(inherent);
-        model.discardable_attrs(self.ir).clone_into(discardable);
-        model.segments(self.ir).clone_into(segments);
-        let name = model.kind(self.ir);
-        let new =
-            NewOp { name, location, operands, results, inherent, discardable, segments, regions, successors };
-        Ok(self.ir.new_op(new))
+        let Parts { results, operands, successors, regions, discardable, segments } = &mut self.parts;
+        discardable.clear();
+        segments.clear();
+        if let Some(model) = with_lists {
+            discardable.extend_from_slice(model.discardable_attrs(self.ir));
+            segments.extend_from_slice(model.segments(self.ir));
+        }
+        let new = NewOp {
+            name,
+            location,
+            operands,
+            results,
+            inherent: &[],
+            discardable,
+            segments,
+            regions,
+            successors,
+        };
+        let op = self.ir.new_op(new);
+        op.take_inherent(self.ir, inherent);
+        Ok(op)
     }
 
     #[inline(never)]
+    fn create_model(&mut self, form: Form, location: Location) -> Result<Op> {
+        let op = self.create_checked(form, location)?;
+        let has_lists = !op.discardable_attrs(self.ir).is_empty() || !op.segments(self.ir).is_empty();
+        let model = Model {
+            name: op.kind(self.ir),
+            inherent: op.share_inherent(self.ir),
+            with_lists: has_lists.then_some(op),
+            bytes: self.charge()?,
+        };
+        self.models.insert(form, model);
+        Ok(op)
+    }
+
     fn create_checked(&mut self, form: Form, location: Location) -> Result<Op> {
         let cx = self.input.cx;
         let stored = &self.input.tables.op_names[form.name as usize];

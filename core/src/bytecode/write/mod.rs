@@ -21,7 +21,8 @@ pub use encoder::Encoder;
 use super::format::{MAGIC, VERSION, section};
 use crate::ir::{Ir, Op, Result};
 use crate::text::ExternalResources;
-use bytes::{Pieces, PushNumber};
+pub(crate) use bytes::Pieces;
+use bytes::PushNumber;
 
 const PRODUCER: &str = concat!("Odessa ", env!("CARGO_PKG_VERSION"), "\0");
 

@@ -27,7 +27,7 @@ struct Key<'a> {
 }
 
 impl Hash for Key<'_> {
-    /// Most fields are empty, and to hash those too would cost 3 % of reading and writing a file.
+    /// Most fields are empty, and to hash those too would cost 4 % of reading and writing a file.
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.name_index.hash(state);
         for (field, slot) in self.inherent.iter().enumerate() {

@@ -39,7 +39,7 @@ mod walk;
 mod warnings;
 
 pub(crate) use append::Shift;
-pub(crate) use attributes::{Inherent, OPERAND_SEGMENTS, RESULT_SEGMENTS};
+pub(crate) use attributes::{Inherent, OPERAND_SEGMENTS, RESULT_SEGMENTS, SharedInherent};
 pub use block::Block;
 pub use clone::Mapping;
 pub use extract::Renumbering;

@@ -21,10 +21,7 @@ impl Op {
 
     #[inline]
     pub(crate) fn info(self, ir: &Ir) -> Option<&'static OpInfo> {
-        match self.kind(ir) {
-            OpName::Registered(info) => Some(info),
-            OpName::Unregistered(_) => None,
-        }
+        ir.registered.get(ir.op_data(self).kind as usize)
     }
 
     /// Its full name, such as `"arith.addi"`.

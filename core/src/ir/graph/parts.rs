@@ -74,6 +74,7 @@ impl<'a, V> Parts<'a, V> {
     }
 
     /// What is stored for an attribute field, or else its default.
+    #[inline]
     pub fn attr_or_default(self, field: usize) -> Option<Attribute> {
         self.attrs[field].or_else(|| self.cx.default_of(self.info, field))
     }
@@ -199,6 +200,22 @@ impl Op {
             attrs: self.inherent_slots(ir),
             regions: &ir.region_lists[extra.regions],
             successors: ir.successors.targets(extra.successors),
+        }
+    }
+
+    /// Parts that hold only its attributes, for their accessors. They have no need to gather the others.
+    #[doc(hidden)]
+    #[inline]
+    pub fn __attr_parts(self, ir: &Ir) -> Parts<'_> {
+        let attrs = self.inherent_slots(ir);
+        Parts {
+            cx: ir,
+            info: self.registered(ir),
+            operands: &[],
+            segments: &[],
+            attrs,
+            regions: &[],
+            successors: &[],
         }
     }
 

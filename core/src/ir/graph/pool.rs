@@ -19,7 +19,7 @@ pub(super) struct Span {
 impl Span {
     #[inline]
     pub(super) fn new(start: usize, len: usize) -> Span {
-        assert!(start + len < u32::MAX as usize, "a pool holds fewer than 2^32 entries");
+        assert!(start + len < 1 << 31, "a pool holds fewer than 2^31 entries");
         Span { start: start as u32, len: len as u32 }
     }
 

@@ -24,7 +24,7 @@ use crate::ir::{Attribute, Context, Diagnostic, Location, Name, NamedAttr, Type}
 #[derive(Clone)]
 pub struct Ir {
     cx: Context,
-    registered: &'static [OpInfo],
+    pub(super) registered: &'static [OpInfo],
     pub(super) owner: Owner,
     pub(super) ops: Vec<OpData>,
     pub(super) extras: Vec<Extra>,
@@ -64,6 +64,8 @@ pub(crate) enum OpName {
 const UNREGISTERED: u32 = 1 << 31;
 /// The bit of a value's source that says that the rest is not the index of an op.
 pub(super) const ARGUMENT: u32 = 1 << 31;
+/// The bit that says that other ops have the same inherent slots. Such an op gets a copy before it changes one.
+pub(super) const SHARED: u32 = 1 << 31;
 /// The kind of an erased op, and the source of an erased value.
 pub(super) const ERASED: u32 = u32::MAX;
 /// The source of a value that stands in for one that is defined later.
@@ -81,7 +83,8 @@ pub(super) struct OpData {
     pub(super) location: Location,
     pub(super) operands: Span,
     pub(super) results: Span,
-    /// One slot per attribute field; an unregistered op has one, for its properties.
+    /// Where its slots start, and perhaps the bit `SHARED`. There is one for each attribute field; an unregistered op has
+    /// one, for its properties.
     pub(super) inherent: u32,
     /// 0 is a shared, empty record.
     pub(super) extra: u32,

@@ -95,6 +95,15 @@ impl Options {
         self.pipeline.is_some() || !self.passes.is_empty()
     }
 
+    /// Whether the IR is only verified and written as bytecode.
+    pub fn only_converts_to_bytecode(&self) -> bool {
+        let works_on_ir = self.has_passes()
+            || self.verify_round_trip
+            || self.no_implicit_module
+            || !self.prepare_for_irdl.is_empty();
+        self.emit_bytecode && !self.parse.skip_verification && !works_on_ir
+    }
+
     /// The passes to run.
     pub fn pipeline(&self, cx: &Context) -> Result<Pipeline> {
         if let Some(text) = &self.pipeline {

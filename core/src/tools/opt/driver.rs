@@ -11,10 +11,11 @@ use super::output::Output;
 use super::statistics::Statistics;
 use super::timing::Timing;
 use super::{expectations, help, round_trip};
-use crate::bytecode::WriteOptions;
+use crate::bytecode::{Pieces, WriteOptions};
 use crate::error;
 use crate::ir::{Context, Diagnostic, DialectDef, InsertPoint, Ir, Op, Result};
 use crate::passes::{PassEvent, Pipeline};
+use crate::support::threads;
 use crate::text::{Parsed, PrintOptions, Source};
 use crate::tools::{dialect_docs, dialect_irdl, op_graph, prepare_for_irdl};
 use crate::translations::{Translated, Translation};
@@ -173,7 +174,18 @@ impl<'a> Driver<'a> {
 
     fn process(&mut self, cx: &Context, source: Source, output: &mut Output<'_>) -> io::Result<()> {
         let mut ir = Ir::new(cx);
-        let outcome = self.parse_and_transform(&source, &mut ir);
+        let mut outcome = self.parse_and_transform(&source, &mut ir);
+        let mut write_options = WriteOptions::default();
+        let mut bytecode = None;
+        if let Ok((Product::Ir(root), parsed)) = &mut outcome
+            && self.options.emit_bytecode
+        {
+            write_options.external_resources = std::mem::take(&mut parsed.external_resources);
+            match self.encode(*root, &ir, &write_options, &mut parsed.warnings) {
+                Ok(encoded) => bytecode = Some(encoded),
+                Err(invalid) => outcome = Err(invalid),
+            }
+        }
         let diagnostics = match &outcome {
             Ok((_, parsed)) => &parsed.warnings[..],
             Err(error) => std::slice::from_ref(error),
@@ -188,9 +200,7 @@ impl<'a> Driver<'a> {
         // Nothing more can be reported, so printing may have the text's memory.
         output.reuse(source.into_bytes());
         match outcome {
-            Ok((Product::Ir(root), Parsed { external_resources, .. })) if self.options.emit_bytecode => {
-                self.emit_bytecode(root, &ir, &WriteOptions { external_resources }, output)
-            }
+            Ok(_) if let Some(encoded) = bytecode => self.emit_bytecode(encoded, &ir, output),
             Ok((Product::Ir(root), Parsed { external_resources, .. })) => {
                 let assume_verified = !self.options.parse.skip_verification;
                 let options =
@@ -210,7 +220,9 @@ impl<'a> Driver<'a> {
     /// Gives what to write, with what else the text held.
     fn parse_and_transform(&mut self, source: &Source, ir: &mut Ir) -> Result<(Product, Parsed)> {
         let start = Instant::now();
-        let parsed = ir.parse_source(source, &self.options.parse);
+        let mut options = self.options.parse.clone();
+        options.skip_verification |= self.options.only_converts_to_bytecode();
+        let parsed = ir.parse_source(source, &options);
         self.timing.add("parsing and verifying", start.elapsed());
         let mut parsed = parsed?;
         let product = self.transform(&parsed, ir).and_then(|root| self.translate(root, ir));
@@ -290,19 +302,41 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn emit_bytecode(
+    /// Gives the bytecode, or why there is none. The outer error is that of the verifier, if that has yet to run.
+    fn encode<'ir>(
         &mut self,
         root: Op,
+        ir: &'ir Ir,
+        options: &'ir WriteOptions,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Result<Pieces<'ir>>> {
+        let start = Instant::now();
+        let encode = || root.encode(ir, options);
+        let verify = || root.verify(ir);
+        // Any IR can be encoded, and that takes one thread. To verify on another meanwhile saves a tenth of the time.
+        let (encoded, verdict) = match self.options.only_converts_to_bytecode() {
+            true if ir.is_large(root) => threads::join(encode, verify),
+            true => (encode(), verify()),
+            false => (encode(), Ok(Vec::new())),
+        };
+        self.timing.add("writing bytecode", start.elapsed());
+        match verdict {
+            Ok(found) => warnings.extend(found),
+            Err(invalid) => return Err(invalid.after(std::mem::take(warnings))),
+        }
+        Ok(encoded)
+    }
+
+    fn emit_bytecode(
+        &mut self,
+        encoded: Result<Pieces<'_>>,
         ir: &Ir,
-        options: &WriteOptions,
         output: &mut Output<'_>,
     ) -> io::Result<()> {
-        let start = Instant::now();
-        match root.encode(ir, options) {
+        match encoded {
             Ok(file) => file.write_to(output.writer())?,
             Err(error) => self.fail(&error.render(ir, None)),
         }
-        self.timing.add("writing bytecode", start.elapsed());
         Ok(())
     }
 

@@ -174,3 +174,48 @@ fn invalid_ir_is_written_and_found_when_it_is_read() -> Result {
     assert_says(&module.to_bytecode(&ir, &WriteOptions::default()).unwrap_err(), "out of its reach");
     Ok(())
 }
+
+#[test]
+fn ops_that_were_read_alike_change_apart() {
+    let cx = Context::new();
+    let (bytes, _) =
+        super::write(&cx, &"module { module attributes {sym_visibility = \"public\"} {} }\n".repeat(3));
+    for changed in 0..3 {
+        let mut ir = Ir::new(&cx);
+        let root = ir.read_bytecode("test.mlirbc", &bytes, &super::options()).unwrap().module;
+        let inner: Vec<Op> = root.walk(&ir).filter(|op| op.attr(&ir, "sym_visibility").is_some()).collect();
+        let private = Attribute::string(&cx, "private");
+        inner[changed].set_attr(&mut ir, "sym_visibility", private).unwrap();
+        for (at, op) in inner.iter().enumerate() {
+            assert_eq!(op.attr(&ir, "sym_visibility") == Some(private), at == changed);
+        }
+    }
+}
+
+#[test]
+fn a_location_is_stored_once_in_any_order() {
+    let ops =
+        |lines: [u32; 6]| lines.map(|line| format!("\"t.op\"() : () -> () loc(\"f\":{line}:1)\n")).concat();
+    let in_order = assert_comes_back(&ops([1, 1, 2, 2, 3, 3]));
+    assert_eq!(assert_comes_back(&ops([1, 3, 2, 1, 2, 3])).len(), in_order.len());
+}
+
+#[test]
+fn many_long_texts_that_start_alike_come_back() {
+    let long = "x".repeat(300);
+    let op = |at: usize| {
+        let inner = format!("#t.inner<\"{long}\", {}>", at % 7);
+        format!(
+            "\"t.op\"() {{a = #t.outer<{inner}, {at}>, b = {inner}, c = affine_map<(d0) -> (d0 + {at})>}} : () -> ()\n"
+        )
+    };
+    let bytes = assert_comes_back(&(0..400).map(op).collect::<String>());
+    // An error in one of them is found whichever thread comes to it first.
+    let place = bytes.windows(8).position(|window| window == b"+ 399)>\0").unwrap();
+    let mut broken = bytes;
+    broken[place] = b']';
+    crate::support::assert_says(
+        &super::read(&Context::new(), &broken).unwrap_err(),
+        "in the text `affine_map",
+    );
+}

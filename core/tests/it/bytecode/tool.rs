@@ -45,3 +45,13 @@ fn options_that_make_no_sense_with_it() {
         assert!(exit == Exit::Usage && errors.contains(problem), "{errors}");
     }
 }
+
+#[test]
+fn invalid_ir_gives_its_error_and_no_bytecode() {
+    for valid_ops in [0, 10_000] {
+        let text = "\"t.op\"() : () -> ()\n".repeat(valid_ops) + "module attributes {unprefixed} {}";
+        let refused = opt(&["--emit-bytecode"], &text);
+        assert!(refused.0 == Exit::Failure && refused.1.is_empty(), "{refused:?}");
+        assert_eq!(refused, opt(&[], &text));
+    }
+}
