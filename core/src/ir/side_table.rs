@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Block, Op, Region, Value};
 
-const PAGE: usize = 16;
+const PAGE: usize = 64;
 
 pub(crate) trait Indexed: Copy {
     fn slot(self) -> usize;

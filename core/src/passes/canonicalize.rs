@@ -25,8 +25,7 @@ pub struct Canonicalize {
     /// Start each sweep at the first op, not the last.
     #[option(default = true)]
     top_down: bool,
-    /// `disabled` keeps dead block arguments and dead cycles; `aggressive` also merges equal blocks.
-    #[option(default = RegionSimplify::Normal)]
+    /// Beside the default, `normal`, `disabled` keeps dead block arguments and dead cycles; `aggressive` merges equal blocks.
     region_simplify: RegionSimplify,
     /// The patterns to leave out.
     disable_patterns: Vec<String>,

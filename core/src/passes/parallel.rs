@@ -21,7 +21,7 @@ use crate::traits::IsolatedFromAbove;
 /// Each thread has a copy of the IR, so this bounds the memory.
 const MAX_THREADS: usize = 8;
 /// A helper hands over this many changed ops at a time, so that taking them over overlaps with its work.
-const OPS_PER_DELIVERY: usize = 32;
+const OPS_PER_DELIVERY: usize = 64;
 
 pub(super) type SharedPass<'a> = &'a (dyn Pass + Sync);
 

@@ -47,9 +47,9 @@ pub(crate) struct Schedule {
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) enum RegionSimplify {
     /// Unreachable blocks are erased.
-    #[default]
     Disabled,
     /// So are dead block arguments and dead cycles.
+    #[default]
     Normal,
     /// Equal blocks are merged, and arguments that always get the same value are dropped.
     Aggressive,
@@ -58,7 +58,8 @@ pub(crate) enum RegionSimplify {
 impl<'a> Greedy<'a> {
     /// A driver of `patterns`.
     pub fn new(patterns: Patterns<'a>) -> Self {
-        Greedy { patterns, max_rewrites: None, schedule: Schedule::default() }
+        let schedule = Schedule { region_simplify: RegionSimplify::Disabled, ..Schedule::default() };
+        Greedy { patterns, max_rewrites: None, schedule }
     }
 
     /// Gives up after this many rewrites, in place of 10,000 and 20 more for each op and each further result.

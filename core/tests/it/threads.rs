@@ -283,3 +283,26 @@ fn threads_that_share_a_context_get_the_same_types() {
     assert!(made.iter().all(|types| *types == made[0]));
     assert_eq!(made[0].iter().collect::<std::collections::HashSet<_>>().len(), 2000);
 }
+
+#[test]
+fn a_large_file_is_read_whole() {
+    let text: String = (0..150_001).map(|line| format!("// {line}\n")).collect();
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("large.mlir");
+    std::fs::write(&path, &text).unwrap();
+    assert!(text.len() > 1 << 20 && Source::read(&Context::new(), &path).unwrap().text() == text);
+}
+
+/// It warns in the last stage, with its place.
+#[op(dialect = Meet, name = "late", format = "attr-dict", verify_uses = Self::warn)]
+struct LateOp;
+
+impl LateOp {
+    fn warn(self, _: &Ir, _: &mut odessa::Analyses) -> Result {
+        Err(Diagnostic::new(odessa::Severity::Warning, "is late"))
+    }
+}
+
+#[test]
+fn the_last_stage_of_verifying_keeps_its_order() {
+    assert_eq!(same(&"meet.late\n".repeat(9000)).matches("is late").count(), 9000);
+}

@@ -76,3 +76,41 @@ fn with_mlir_every_op_is_exported_as_mlir_does() {
         assert_eq!(ours.len(), theirs.len());
     }
 }
+
+#[test]
+fn ops_of_one_form_keep_their_own_operands_and_destinations() {
+    let text = export(
+        "llvm.func @f(%c: i1, %a: i8, %b: i8) -> i8 {
+           %0 = llvm.sub %a, %a : i8
+           %1 = llvm.sub %a, %b : i8
+           %2 = llvm.sub %b, %0 : i8
+           %3 = llvm.sub %1, %1 : i8
+           llvm.cond_br %c, ^next(%2 : i8), ^end(%3 : i8)
+         ^next(%4: i8):
+           llvm.cond_br %c, ^end(%4 : i8), ^end(%a : i8)
+         ^end(%5: i8):
+           llvm.return %5 : i8
+         }",
+    );
+    for line in [
+        "%v3 = sub i8 %v1, %v1",
+        "%v4 = sub i8 %v1, %v2",
+        "%v5 = sub i8 %v2, %v3",
+        "%v6 = sub i8 %v4, %v4",
+        "br i1 %v0, label %b1, label %b2\n",
+        "br i1 %v0, label %b2, label %b1.1\n",
+    ] {
+        assert!(text.contains(line), "no {line} in:\n{text}");
+    }
+}
+
+#[test]
+fn only_a_variadic_function_passes_on_its_further_arguments() {
+    let function = |name: &str, more: &str| {
+        format!(
+            "llvm.func @{name}(%p: !llvm.ptr{more}) {{ llvm.call musttail %p() : !llvm.ptr, () -> ()  llvm.return }}"
+        )
+    };
+    let text = export(&(function("plain", "") + &function("variadic", ", ...")));
+    assert!(text.contains("%v0()") && text.contains("%v0(...)"), "{text}");
+}

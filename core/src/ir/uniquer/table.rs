@@ -1,24 +1,19 @@
 //! An append-only set that is read without a lock.
 //!
 //! An entry never moves, so its index is a handle and a reference to it lasts as long as the table. Only finding an entry
-//! by its value takes a lock, that of one shard, and not even that if the entry was found a short while ago.
+//! by its value takes a lock, that of one shard.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
 
 /// The look-up is split so that threads seldom wait for each other.
 const SHARDS: usize = 16;
-const RECENT: usize = 2048;
 
 pub(super) struct Table<T> {
     entries: boxcar::Vec<T>,
     /// Each entry's hash and index.
     lookup: [Mutex<HashTable<(u32, u32)>>; SHARDS],
-    /// The hash and the index of entries that were found lately. Threads that only read this don't take its memory from
-    /// each other, as they do that of a lock. What it says is only a hint.
-    recent: Box<[AtomicU64]>,
 }
 
 /// Half of a hash is stored, so that a shard can grow without looking at the entries.
@@ -33,8 +28,7 @@ fn widen(short: u32) -> u64 {
 
 impl<T> Table<T> {
     pub(super) fn new() -> Self {
-        let recent = (0..RECENT).map(|_| AtomicU64::new(0)).collect();
-        Table { entries: boxcar::Vec::new(), lookup: Default::default(), recent }
+        Table { entries: boxcar::Vec::new(), lookup: Default::default() }
     }
 
     #[inline]
@@ -44,16 +38,7 @@ impl<T> Table<T> {
 
     /// The index of the entry that `matches`.
     pub(super) fn find(&self, hash: u64, matches: &dyn Fn(&T) -> bool) -> Option<usize> {
-        let short = shorten(hash);
-        let slot = &self.recent[short as usize % RECENT];
-        let hint = slot.load(Ordering::Relaxed);
-        let hinted = hint as u32 as usize;
-        if (hint >> 32) as u32 == short && self.entries.get(hinted).is_some_and(matches) {
-            return Some(hinted);
-        }
-        let index = self.find_in(&self.lock(hash), hash, matches)?;
-        slot.store(u64::from(short) << 32 | index as u64, Ordering::Relaxed);
-        Some(index)
+        self.find_in(&self.lock(hash), hash, matches)
     }
 
     /// Adds an entry that `find` missed, unless another thread has added an `equal` one since.

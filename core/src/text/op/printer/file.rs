@@ -101,7 +101,7 @@ fn alias_users(root: Op, ir: &Ir) -> SideSet<Op> {
 }
 
 impl OpPrinter<'_> {
-    /// Whether the dry run may find a new alias in `op`.
+    /// Whether the dry run may find a new alias in `op`. Not to print the others saves 8 % on SQLite.
     #[inline]
     pub(super) fn may_add_alias(&self, op: Op, users: &SideSet<Op>) -> bool {
         let ir = self.ir;

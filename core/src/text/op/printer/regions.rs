@@ -114,6 +114,9 @@ impl OpPrinter<'_> {
             self.write(")");
         }
         self.write(":");
+        if self.is_collecting() {
+            return;
+        }
         let mut predecessors: SmallVec<[Block; 4]> = block.predecessors(ir).collect();
         // Uses are listed newest first.
         predecessors.reverse();
