@@ -56,7 +56,7 @@ fn every_op_reads_alike_when_its_line_recurs() {
             for part in read(dialect, suffix).split("// -----") {
                 let ops_and_aliases = part.split("{-#").next().unwrap();
                 let ops = ops_and_aliases.split_inclusive('\n').filter(|line| !line.starts_with(['#', '!']));
-                let twice = ops_and_aliases.to_owned() + &ops.collect::<String>();
+                let twice = format!("{ops_and_aliases}module {{\n{}}}", ops.collect::<String>());
                 // A line that ends in a comment is parsed each time.
                 let commented = twice.replace('\n', " //\n");
                 let [repeated, parsed] = [twice, commented].map(|text| opt("--mlir-print-op-generic", &text));
