@@ -113,9 +113,24 @@ def measure(jobs, folder):
     return [[median(figures) for figures in zip(*each)] for each in runs]
 
 
+def start_up(folder):
+    """It is timed without `time`, which would take as long as the tool."""
+    empty = folder / "empty.mlir"
+    empty.write_text("")
+
+    def milliseconds(tool):
+        start = time.perf_counter()
+        subprocess.run([tool, empty], check=True, stdout=subprocess.DEVNULL)
+        return (time.perf_counter() - start) * 1000
+
+    ours, theirs = map(median, zip(*((milliseconds(OURS), milliseconds("mlir-opt-22")) for _ in range(51))))
+    print(f"{'start-up':20} odessa {ours:6.1f} ms          mlir-opt {theirs:6.1f} ms          {theirs / ours:.1f} times as fast")
+
+
 def beside_mlir(folder):
     generic = ["--mlir-print-op-generic"]
-    workloads = [("start-up", lambda n: "", []), ("every op", every_op([]), []), ("every op, generic", every_op(generic), generic)]
+    start_up(folder)
+    workloads = [("every op", every_op([]), []), ("every op, generic", every_op(generic), generic)]
     workloads += [(name, SHAPES[name], []) for name in ("functions", "one block", "chain of blocks")]
     workloads += [("constants", weights, []), ("functions, --cse", SHAPES["functions"], ["--cse"])]
     for name, make, flags in workloads:

@@ -57,10 +57,6 @@ pub(crate) fn share<P: Copy + Sync, T: Send>(
     workers: impl Iterator<Item = impl FnMut(P) -> T + Send>,
     mut finish: impl FnMut(P, Option<T>) -> ControlFlow<()>,
 ) {
-    // Without work for a helper, none is started.
-    if pieces.len() < 2 {
-        return pieces.iter().for_each(|&piece| _ = finish(piece, None));
-    }
     let idle_workers = Mutex::new(Vec::from_iter(workers.take(count().min(pieces.len()))));
     let slots: Vec<Mutex<Slot<T>>> = pieces.iter().map(|_| Mutex::new(Slot::Open)).collect();
     let work_ahead = |index: usize| {

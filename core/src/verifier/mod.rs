@@ -31,9 +31,6 @@ use crate::ir::{Analyses, Diagnostic, Ir, Op, Result, Severity};
 use crate::support::{stack, threads};
 use crate::traits::IsolatedFromAbove;
 
-/// Each thread works out the analyses anew, which fewer ops in stage 8 would not repay.
-const MIN_READERS_PER_PIECE: usize = 4096;
-
 impl Op {
     /// Verifies this op and all within it, and returns the warnings.
     ///
@@ -148,40 +145,27 @@ impl<'a> Verifier<'a> {
     /// Stage 8. Gives the warnings, unless there is an error among them.
     fn uses(&self, root: Op) -> Result<Vec<Diagnostic>> {
         let ir = self.ir;
-        let share = if ir.may_share() { self.readers.len().div_ceil(threads::count()) } else { usize::MAX };
-        let pieces: Vec<&[Op]> = self.readers.chunks(share.max(MIN_READERS_PER_PIECE)).collect();
-        let verify = |readers| verify_readers(readers, ir);
+        let mut analyses = Analyses::default();
         let mut found = Vec::new();
-        parallel::share(&pieces, std::iter::repeat(verify), |piece, done| {
-            found.extend(done.unwrap_or_else(|| verify(piece)));
-            ControlFlow::Continue(())
-        });
+        for &op in &self.readers {
+            let Some(plan) = op.def(ir).map(Plan::of) else { continue };
+            let handles = if plan.has_handles { verify_handles(op, ir, &mut analyses) } else { Ok(()) };
+            for outcome in
+                std::iter::once(handles).chain(plan.uses.iter().map(|rule| rule(op, ir, &mut analyses)))
+            {
+                let Err(diagnostic) = outcome else { continue };
+                let fatal = is_error(&diagnostic);
+                found.push(op.blame(ir, diagnostic));
+                if fatal {
+                    break;
+                }
+            }
+        }
         if ir.holds_symbol_user() {
-            found.extend(data::verify_uses(root, ir, &mut Analyses::default()));
+            found.extend(data::verify_uses(root, ir, &mut analyses));
         }
         if found.iter().any(is_error) { Diagnostic::all(found).map(|()| Vec::new()) } else { Ok(found) }
     }
-}
-
-/// What stage 8 finds in `readers`.
-fn verify_readers(readers: &[Op], ir: &Ir) -> Vec<Diagnostic> {
-    let mut analyses = Analyses::default();
-    let mut found = Vec::new();
-    for &op in readers {
-        let Some(plan) = op.def(ir).map(Plan::of) else { continue };
-        let handles = if plan.has_handles { verify_handles(op, ir, &mut analyses) } else { Ok(()) };
-        for outcome in
-            std::iter::once(handles).chain(plan.uses.iter().map(|rule| rule(op, ir, &mut analyses)))
-        {
-            let Err(diagnostic) = outcome else { continue };
-            let fatal = is_error(&diagnostic);
-            found.push(op.blame(ir, diagnostic));
-            if fatal {
-                break;
-            }
-        }
-    }
-    found
 }
 
 fn is_error(diagnostic: &Diagnostic) -> bool {

@@ -26,6 +26,8 @@ impl CountedOp {
     fn print(self, _: &mut OpPrinter<'_>) {}
 }
 
+static NOTED: AtomicUsize = AtomicUsize::new(0);
+
 /// Its syntax notes what a keyword asks for.
 #[op(dialect = Again, name = "note", parse = Self::parse, print = Self::print)]
 struct NoteOp {
@@ -48,6 +50,7 @@ impl NoteOp {
                 format!("{:?}", p.location_at(p.position()).file_range(p.context()).map(|range| range.line))
             }
             "definer" => format!("{:?}", inputs[0].defining_op(p.ir()).map(|op| op.name(p.ir()).len())),
+            "count" => NOTED.fetch_add(1, Ordering::Relaxed).to_string(),
             "same" => (inputs[0] == inputs[1]).to_string(),
             _ => is_special.to_string(),
         };
@@ -64,9 +67,14 @@ struct TailOp {
     flag: Attr<UnitAttr>,
 }
 
+/// Only a long text has models.
+fn padded(text: &str) -> String {
+    format!("{text}\n//{}", " ".repeat(1 << 17))
+}
+
 fn outcome(text: &str, options: &ParseOptions) -> String {
     let mut ir = Ir::new(&Context::new());
-    let parsed = match ir.parse_source(&Source::new("test.mlir", text), options) {
+    let parsed = match ir.parse_source(&Source::new("test.mlir", padded(text)), options) {
         Ok(parsed) => parsed,
         Err(error) => return error.to_string(),
     };
@@ -91,44 +99,56 @@ fn same(lines: &str) -> String {
 }
 
 #[test]
-fn a_line_is_parsed_once() {
+fn a_line_is_parsed_only_twice() {
     let text = format!("{VALUES}{}again.tail %a", "again.counted %a\nagain.counted %b\n".repeat(5));
-    let (ir, module) = crate::support::parse(&text);
+    let (ir, module) = crate::support::parse(&padded(&text));
     assert_eq!(crate::support::ops_named(module, "again.counted", &ir).len(), 10);
-    assert_eq!(PARSED.load(Ordering::Relaxed), 1);
+    assert_eq!(PARSED.load(Ordering::Relaxed), 2);
+}
+
+/// Two lines of `first`, which make a model if anything does, and one of `last`. Each has a result.
+#[track_caller]
+fn third(first: &str, last: &str) -> String {
+    same(&format!("%p = {first}\n%q = {first}\n%r = {last}"))
 }
 
 #[test]
 fn syntax_that_looks_beyond_its_text_runs_for_each_line() {
     for what in ["operand", "result", "op", "token", "definer"] {
-        same(&format!("%p = again.note {what} %a\n%q = again.note {what} %b"));
+        third(&format!("again.note {what} %a"), &format!("again.note {what} %b"));
     }
-    assert!(same("%p = again.note same %a, %b\n%q = again.note same %a, %a").contains("\"true\""));
-    assert!(same("%p = again.note same %a, %a\n%q = again.note same %a, %b").contains("\"false\""));
-    assert!(same("%p = again.note special %a\n%q = again.note special %special").contains("\"true\""));
+    assert!(third("again.note same %a, %b", "again.note same %a, %a").contains("\"true\""));
+    assert!(third("again.note same %a, %a", "again.note same %a, %b").contains("\"false\""));
+    assert!(third("again.note special %a", "again.note special %special").contains("\"true\""));
+}
+
+#[test]
+fn syntax_that_makes_something_new_each_time_runs_for_each_line() {
+    let lines: String = (0..5).map(|at| format!("%v{at} = again.note count %a\n")).collect();
+    crate::support::parse(&padded(&format!("{VALUES}{lines}%end = again.note last %a")));
+    assert_eq!(NOTED.load(Ordering::Relaxed), 5);
 }
 
 #[test]
 fn an_op_may_go_on_after_a_line_that_ended_another() {
-    let text = same("again.tail %a\nagain.tail %b\nagain.tail %a\nflag\nagain.tail %b\n, %a");
+    let text = same(&("again.tail %a\n".repeat(4) + "flag\nagain.tail %b\n, %a"));
     assert!(text.contains("<{flag}>") && text.contains("(%1, %0)"), "{text}");
 }
 
 #[test]
 fn sigils_in_strings_are_no_names() {
-    let text = same("%p = \"x.s\"() {s = \"%a ^b\"} : () -> i8\n%q = \"x.s\"() {s = \"%b ^c\"} : () -> i8");
+    let text = third(r#""x.s"() {s = "%a ^b"} : () -> i8"#, r#""x.s"() {s = "%b ^c"} : () -> i8"#);
     assert!(text.contains("\"%b ^c\""), "{text}");
 }
 
 #[test]
 fn each_line_has_its_own_errors_and_warnings() {
-    let uses =
-        |name: &str| same(&format!("%p = \"x.u\"(%a) : (i8) -> i8\n%q = \"x.u\"({name}) : (i8) -> i8"));
-    assert!(uses("%wide").contains(":5:12: error: '%wide' is used as 'i8'"));
-    assert!(uses("%none").contains(":5:12: error: use of undeclared value '%none'"));
-    assert!(uses("%end").contains("\"x.u\"(%5)"));
+    let uses = |name: &str| third("\"x.u\"(%a) : (i8) -> i8", &format!("\"x.u\"({name}) : (i8) -> i8"));
+    assert!(uses("%wide").contains(":6:12: error: '%wide' is used as 'i8'"));
+    assert!(uses("%none").contains(":6:12: error: use of undeclared value '%none'"));
+    assert!(uses("%end").contains("\"x.u\"(%6)"));
     let dropped = "\"again.tail\"(%a) <{odd}> : (i8) -> ()\n";
-    assert!(same(&dropped.repeat(3)).ends_with("3 warnings"));
+    assert!(same(&dropped.repeat(5)).ends_with("5 warnings"));
 }
 
 #[test]

@@ -291,18 +291,3 @@ fn a_large_file_is_read_whole() {
     std::fs::write(&path, &text).unwrap();
     assert!(text.len() > 1 << 20 && Source::read(&Context::new(), &path).unwrap().text() == text);
 }
-
-/// It warns in the last stage, with its place.
-#[op(dialect = Meet, name = "late", format = "attr-dict", verify_uses = Self::warn)]
-struct LateOp;
-
-impl LateOp {
-    fn warn(self, _: &Ir, _: &mut odessa::Analyses) -> Result {
-        Err(Diagnostic::new(odessa::Severity::Warning, "is late"))
-    }
-}
-
-#[test]
-fn the_last_stage_of_verifying_keeps_its_order() {
-    assert_eq!(same(&"meet.late\n".repeat(9000)).matches("is late").count(), 9000);
-}

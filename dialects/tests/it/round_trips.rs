@@ -56,10 +56,12 @@ fn every_op_reads_alike_when_its_line_recurs() {
             for part in read(dialect, suffix).split("// -----") {
                 let ops_and_aliases = part.split("{-#").next().unwrap();
                 let ops = ops_and_aliases.split_inclusive('\n').filter(|line| !line.starts_with(['#', '!']));
-                let twice = format!("{ops_and_aliases}module {{\n{}}}", ops.collect::<String>());
-                // A line that ends in a comment is parsed each time.
-                let commented = twice.replace('\n', " //\n");
-                let [repeated, parsed] = [twice, commented].map(|text| opt("--mlir-print-op-generic", &text));
+                let again = format!("module {{\n{}}}\n", ops.collect::<String>());
+                // Only in a long text are lines copied, and none that ends in a comment.
+                let thrice = format!("{ops_and_aliases}{again}{again}//{}", " ".repeat(1 << 17));
+                let commented = thrice.replace('\n', " //\n");
+                let [repeated, parsed] =
+                    [thrice, commented].map(|text| opt("--mlir-print-op-generic", &text));
                 assert_same_text(&repeated, &parsed, dialect);
             }
         }

@@ -30,8 +30,8 @@ use values::ValueGroup;
 
 /// Reads an op's own syntax. It derefs to the [`Parser`] of tokens, types and attributes.
 ///
-/// Parts of a large text are read ahead on other threads, each into an IR of its own, and may be read twice; so
-/// parsing should do nothing else.
+/// Parts of a large text are read ahead on other threads, each into an IR of its own, and may be read twice. An op whose
+/// line repeats earlier ones but for its names may be copied from those. So parsing should do nothing else.
 pub struct OpParser<'a> {
     parser: Parser<'a>,
     ir: &'a mut Ir,

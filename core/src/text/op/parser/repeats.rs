@@ -13,6 +13,7 @@
 //! - It fills the rest of its line, has no region, gives no warning, and infers no type.
 //! - Each name in the line was resolved once, as an operand or a successor, and no two are the same.
 //! - Its syntax has not asked for the IR, a location or a name (`Parser::note_look_beyond_text`).
+//! - A second line of its shape has been parsed to the same, so its syntax makes nothing new each time, as `distinct` would.
 //! - The shape holds the default dialect, and the token after the line, at which optional syntax has looked.
 
 use std::hash::BuildHasher;
@@ -27,11 +28,13 @@ use super::{OpParser, UnresolvedOperand};
 use crate::ir::{Attribute, Block, NamedAttr, NewOp, Op, OpName, Result, Type, Value};
 use crate::text::lexer::{self, Token, TokenKind};
 
+/// In a shorter text there is nothing to gain, and each line is parsed.
+const MIN_TEXT_BYTES: usize = 1 << 17;
 /// A longer line, or one with more names, seldom recurs.
 const MAX_LINE_BYTES: usize = 4096;
 const MAX_NAMES: usize = 16;
 /// With more, they would leave the cache; so then they start afresh.
-const MAX_MODELS: usize = 4096;
+const MAX_MODELS: usize = 8192;
 /// How many lines without a model one with a model pays for.
 const MISSES_PER_HIT: usize = 4;
 /// After this many that are not paid for, as where each op has a location of its own, few lines are tried until one hits.
@@ -62,6 +65,8 @@ struct Models {
 /// An op without its operands and successors.
 struct Model {
     shape: Range<usize>,
+    /// Whether a second line has come to the same.
+    is_confirmed: bool,
     name: OpName,
     results: SmallVec<[Type; 2]>,
     inherent: SmallVec<[Option<Attribute>; 20]>,
@@ -75,17 +80,39 @@ struct Model {
     expansion: usize,
 }
 
+impl Model {
+    fn makes_the_same(&self, other: &Model) -> bool {
+        self.results == other.results
+            && self.inherent == other.inherent
+            && self.discardable == other.discardable
+            && self.segments == other.segments
+            && self.roles == other.roles
+            && self.targets == other.targets
+    }
+}
+
 impl Models {
     #[inline]
-    fn get(&self, shape: &[u8]) -> Option<&Model> {
+    fn find(&self, shape: &[u8]) -> Option<usize> {
         let hash = FxBuildHasher.hash_one(shape) as u32;
         let has_shape = |index: u32| self.shapes[self.all[index as usize].shape.clone()] == *shape;
         let &(_, index) =
             self.lookup.find(widen(hash), |&(other, index)| other == hash && has_shape(index))?;
-        Some(&self.all[index as usize])
+        Some(index as usize)
     }
 
+    #[inline]
+    fn confirmed(&self, shape: &[u8]) -> Option<&Model> {
+        Some(&self.all[self.find(shape)?]).filter(|model| model.is_confirmed)
+    }
+
+    /// Takes the first `model` of `shape`, or lets a later one confirm that.
     fn add(&mut self, shape: &[u8], model: Model) {
+        if let Some(index) = self.find(shape) {
+            let first = &mut self.all[index];
+            first.is_confirmed = first.makes_the_same(&model);
+            return;
+        }
         if self.all.len() == MAX_MODELS {
             self.all.clear();
             self.lookup.clear();
@@ -99,7 +126,7 @@ impl Models {
 }
 
 /// What a name is used as.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Operand { number: u32, ty: Type },
     Successor,
@@ -128,7 +155,7 @@ impl OpParser<'_> {
         self.repeats.resolved = None;
         let Some((end, next)) = self.find_shape() else { return parse(self) };
         let models = self.repeats.models.take().unwrap_or_default();
-        let found = models.get(&self.repeats.shape).map(|model| self.repeat(model));
+        let found = models.confirmed(&self.repeats.shape).map(|model| self.repeat(model));
         self.repeats.models = Some(models);
         match found {
             Some(Some(op)) => {
@@ -145,6 +172,9 @@ impl OpParser<'_> {
     /// Works out the shape of the rest of the line. Gives where that ends and the token after it, if it may have a model.
     #[inline]
     fn find_shape(&mut self) -> Option<(usize, Token)> {
+        if self.text.len() < MIN_TEXT_BYTES {
+            return None;
+        }
         if self.repeats.misses > MAX_MISSES {
             self.repeats.misses += 1;
             if !self.repeats.misses.is_multiple_of(LINES_PER_LATE_TRY) {
@@ -270,6 +300,7 @@ impl OpParser<'_> {
         let position = |wanted| resolved.iter().position(|&(.., target)| target == wanted).map(|at| at as u8);
         Some(Model {
             shape: 0..0,
+            is_confirmed: false,
             name: op.kind(ir),
             results: op.result_types(ir).collect(),
             inherent: SmallVec::from_slice(op.inherent_slots(ir)),
