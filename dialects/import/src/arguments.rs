@@ -15,7 +15,8 @@ Usage: odessa-import FILE.td... [-I DIR]... -o FOLDER
   -I DIR            look for included files here too; each file's own folder and MLIR's are found
   -D NAME           define a macro of TableGen's preprocessor
   --tblgen PROGRAM  the llvm-tblgen to run; by default the newest on the PATH
-  --force           write into a folder that has files in it
+  --update          import into a folder again, and keep the edits that were made there
+  --force           write into a folder that has files in it, over any edits
   -h, --help        print this
 ";
 
@@ -27,6 +28,7 @@ pub struct Arguments {
     pub output: PathBuf,
     pub tblgen: Option<PathBuf>,
     pub force: bool,
+    pub update: bool,
 }
 
 impl Arguments {
@@ -37,6 +39,10 @@ impl Arguments {
         };
         ensure!(!arguments.files.is_empty(), "name a .td file to import; see `--help`");
         ensure!(!arguments.output.as_os_str().is_empty(), "name the folder to write, with `-o FOLDER`");
+        ensure!(
+            !(arguments.force && arguments.update),
+            "`--update` keeps edits and `--force` drops them; give one"
+        );
         for file in &arguments.files {
             let found = file.metadata().with_context(|| format!("can't read {}", file.display()))?;
             ensure!(!found.is_dir(), "{} is a folder; name the .td files in it", file.display());
@@ -54,6 +60,7 @@ impl Arguments {
                 Short('D') => arguments.macros.push(parser.value()?),
                 Long("tblgen") => arguments.tblgen = Some(parser.value()?.into()),
                 Long("force") => arguments.force = true,
+                Long("update") => arguments.update = true,
                 Short('h') | Long("help") => return Ok(None),
                 Value(file) => arguments.files.push(file.into()),
                 _ => return Err(argument.unexpected()),

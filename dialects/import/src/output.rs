@@ -17,7 +17,7 @@ pub fn check(folder: &Path, force: bool) -> Result<()> {
     };
     ensure!(
         force || entries.next().is_none(),
-        "{} has files in it, which may have been edited; `--force` overwrites them",
+        "{} has files in it, which may have been edited; `--update` keeps the edits, and `--force` overwrites them",
         folder.display()
     );
     Ok(())

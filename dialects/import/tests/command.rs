@@ -69,6 +69,39 @@ fn with_mlir_a_tablegen_error_has_its_place_and_changes_nothing() {
 
 #[test]
 #[ignore = "needs llvm-tblgen and MLIR's .td files"]
+fn with_mlir_an_update_keeps_edits_and_tells_of_mistakes() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [file, output] = ["Grid.td", "out"].map(|name| scratch.path().join(name));
+    let original = fs::read_to_string(sample("Grid.td")).unwrap();
+    fs::write(&file, &original).unwrap();
+    assert_fails(importer(&file, &output).arg("--update"), "which tells what was edited");
+    succeeds(&mut importer(&file, &output));
+    let module = output.join("grid.rs");
+    let edited = fs::read_to_string(&module).unwrap().replace("pub side: u32,", "pub side: u16,");
+    fs::write(&module, edited.replace('\n', "\r\n")).unwrap();
+
+    let added =
+        r#"def Grid_LateOp : Op<Grid_Dialect, "late"> { let assemblyFormat = "$nothing attr-dict"; }"#;
+    fs::write(&file, format!("{original}\n{added}")).unwrap();
+    let summary = succeeds(importer(&file, &output).arg("--update"));
+    assert!(
+        summary.contains("Grid_LateOp has only the generic form, since its format names `nothing`"),
+        "{summary}"
+    );
+    let merged = fs::read_to_string(&module).unwrap();
+    assert!(
+        merged.contains("side: u16") && merged.contains("LateOp") && !merged.contains("<<<<"),
+        "{merged}"
+    );
+
+    fs::write(&file, original.replace("\"unsigned\":$side", "\"int64_t\":$side")).unwrap();
+    let summary = succeeds(importer(&file, &output).arg("--update"));
+    assert!(summary.contains("grid.rs has conflicts"), "{summary}");
+    assert!(fs::read_to_string(&module).unwrap().contains("side: u16"));
+}
+
+#[test]
+#[ignore = "needs llvm-tblgen and MLIR's .td files"]
 fn with_mlir_a_file_as_windows_saves_it_gives_the_same() {
     let scratch = tempfile::tempdir().unwrap();
     let [saved, first, second] = ["Habits.td", "first", "second"].map(|name| scratch.path().join(name));

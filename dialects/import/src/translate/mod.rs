@@ -41,7 +41,7 @@ pub fn translate(dumps: &[Dump]) -> Result<Import> {
         "these files define no dialect to import{}",
         notes.iter().map(|it| format!("\nnote: {it}")).collect::<String>()
     );
-    let mut importer = Importer { source, catalog, helpers: HashMap::new(), dialect: 0 };
+    let mut importer = Importer { source, notes, catalog, helpers: HashMap::new(), dialect: 0 };
     for data in importer.catalog.data.clone() {
         importer.dialect = data.dialect;
         importer.define_data(&data);
@@ -55,7 +55,7 @@ pub fn translate(dumps: &[Dump]) -> Result<Import> {
         importer.dialect = dialect;
         importer.define_dialect();
     }
-    Ok(Import { source: importer.source, notes })
+    Ok(Import { source: importer.source, notes: importer.notes })
 }
 
 /// Whether something is of types or of attributes.
@@ -67,6 +67,7 @@ enum Sort {
 
 struct Importer<'a> {
     source: Source,
+    notes: Vec<String>,
     catalog: Catalog<'a>,
     /// By what they stand for, so that each is defined once.
     helpers: HashMap<String, Path>,

@@ -40,10 +40,12 @@ pub fn of_op(text: &str, fields: &[Field]) -> Result<OpFormat, String> {
     }
     let lacks = |part| !checker.printed.contains(&part);
     let must_be_printed = |field: &Field| !matches!(field.role, Role::Result | Role::Attribute);
-    if lacks(Part::Word("attr-dict"))
-        || (0..fields.len()).any(|it| must_be_printed(&fields[it]) && lacks(Part::Field(it)))
+    if lacks(Part::Word("attr-dict")) {
+        return Err("its format has no `attr-dict`".into());
+    }
+    if let Some(index) = (0..fields.len()).find(|&it| must_be_printed(&fields[it]) && lacks(Part::Field(it)))
     {
-        return Err("its format leaves something out".into());
+        return Err(format!("its format leaves out `{}`", fields[index].name));
     }
     neighbours::check(&elements, fields)?;
     let typed = (0..fields.len()).filter(|&index| !lacks(Part::TypeOf(index))).collect();

@@ -46,10 +46,16 @@ impl<'a> Importer<'a> {
         }
         match self.usable_format(draft, text) {
             Ok(format) => draft.options.push(rust::format_option(&format.pieces)),
-            Err(why) => draft.todo(
-                Todo::Syntax,
-                &format!("{why}, so it has only the generic form. Its format is: {text}"),
-            ),
+            Err(why) => {
+                // A format that needs no C++ was meant to work, and may just have a mistake.
+                if !why.contains("C++") {
+                    self.notes.push(format!("{} has only the generic form, since {why}", draft.record.name));
+                }
+                draft.todo(
+                    Todo::Syntax,
+                    &format!("{why}, so it has only the generic form. Its format is: {text}"),
+                );
+            }
         }
     }
 
@@ -75,7 +81,14 @@ impl<'a> Importer<'a> {
             if !sources.iter().any(is_known)
                 && !sources.iter().any(|&source| self.make_buildable(draft, source).is_some())
             {
-                return Err(format!("only C++ knows the type of `{}`", draft.fields[index].name));
+                let name = &draft.fields[index].name;
+                let may_be_in_cpp = draft.lists("InferTypeOpInterface")
+                    || !draft.fields[index].record.text("builderCall").is_empty()
+                    || draft.listed.iter().any(|listed| listed.is("TypesMatchWith"));
+                return Err(match may_be_in_cpp {
+                    true => format!("only C++ knows the type of `{name}`"),
+                    false => format!("its format has no `type(${name})`, and nothing else tells that type"),
+                });
             }
         }
         Ok(format)

@@ -202,7 +202,16 @@ impl<'a> Importer<'a> {
             Some(ops) if !draft.has("HasParent") => {
                 draft.add_trait(format!("{}<({})>", ours("HasParent"), ops.join(", ")))
             }
-            _ => draft.todo(Todo::Verifier, &format!("its parent must be one of `{}`.", class_of(listed).1)),
+            known => {
+                let parents = class_of(listed).1;
+                if known.is_none() {
+                    let op = draft.record.name;
+                    self.notes.push(format!(
+                        "the parent of {op} is not checked, since not all of `{parents}` is imported"
+                    ));
+                }
+                draft.todo(Todo::Verifier, &format!("its parent must be one of `{parents}`."));
+            }
         }
     }
 
