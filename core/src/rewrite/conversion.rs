@@ -9,6 +9,7 @@ use super::{Patterns, Rewriter, TypeConverter, reconcile_casts, signatures};
 use crate::builtin::UnrealizedConversionCastOp as CastOp;
 use crate::ir::{Diagnostic, Dialect, Ir, Op, OpKind, Result};
 use crate::message;
+use crate::traits::Terminator;
 
 /// How often what an op becomes may need converting again, before the patterns are taken to go in a circle.
 const MAX_STEPS: usize = 100;
@@ -28,6 +29,7 @@ pub struct Conversion<'a> {
     types: Option<TypeConverter<'a>>,
     converts_signatures: bool,
     backwards: bool,
+    terminators_first: bool,
 }
 
 impl std::fmt::Debug for Conversion<'_> {
@@ -46,6 +48,7 @@ impl<'a> Conversion<'a> {
             types: None,
             converts_signatures: false,
             backwards: false,
+            terminators_first: false,
         }
     }
 
@@ -101,6 +104,13 @@ impl<'a> Conversion<'a> {
     #[must_use]
     pub fn backwards(self) -> Self {
         Conversion { backwards: true, ..self }
+    }
+
+    /// Where a pattern moves a body into a new op that is converted in its turn, converts the body's terminator first. So
+    /// that op ends as its own patterns expect.
+    #[must_use]
+    pub fn terminators_first(self) -> Self {
+        Conversion { terminators_first: true, ..self }
     }
 
     /// Converts the ops within `root`.
@@ -167,8 +177,22 @@ impl<'a> Conversion<'a> {
             casts.extend(made.iter().filter_map(|op| op.cast::<CastOp>(ir)));
             made.retain(|op| !op.is::<CastOp>(ir));
             pending.extend(self.in_stack_order(&made, ir).into_iter().map(|op| (op, steps + 1)));
+            if self.terminators_first {
+                pending.extend(self.foreign_terminators(&made, ir).into_iter().map(|op| (op, steps + 1)));
+            }
         }
         Ok(casts)
+    }
+
+    /// The ops that end the blocks of those `parents` that are not legal, and are of another dialect.
+    fn foreign_terminators(&self, parents: &[Op], ir: &Ir) -> Vec<Op> {
+        let dialect = |op: Op| op.dialect(ir).map(std::ptr::from_ref);
+        let mut found = Vec::new();
+        for &parent in parents.iter().filter(|&&parent| self.legality(parent, ir) != Some(true)) {
+            let ends = parent.blocks(ir).filter_map(|block| block.last_op(ir));
+            found.extend(ends.filter(|&end| end.has::<Terminator>(ir) && dialect(end) != dialect(parent)));
+        }
+        found
     }
 
     /// Orders new ops so that each comes off the stack before those in it, whichever was created first.

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::converting::cast;
 use super::{NoMatch, PatternRoot, Rewrite, TypeConverter};
 use crate::ir::{AttrKind, Attribute, Block, Build, Builder, InsertPoint, Ir, Op, Region, Result, Value};
+use crate::traits::Terminator;
 use crate::{ensure, message};
 
 /// A [`Builder`] that inserts before the matched op, with that op's location, and helps to match and replace.
@@ -91,10 +92,17 @@ impl<'a> Rewriter<'a> {
         Ok(op.replace_with(self, &values)?)
     }
 
-    /// Creates `new`, and replaces `op` by its results.
+    /// Creates `new`, and replaces `op` by its results. It goes where the rewriter stands, but what replaces a terminator
+    /// takes that one's place if the rewriter stands before some other op.
     #[track_caller]
     pub fn replace_with_new<'b>(&mut self, op: Op, new: impl Build<'b, Op: Deref<Target = Op>>) -> Rewrite {
+        let is_misplaced = op.has::<Terminator>(self)
+            && matches!(self.insert_point(), InsertPoint::Before(next)
+                if next.block(self) != op.block(self) && next.def(self).is_some_and(|def| !def.has::<Terminator>()));
         let new = *self.create(new)?;
+        if is_misplaced && op.block(self).is_some() && new.has::<Terminator>(self) {
+            new.move_to(self, InsertPoint::Before(op));
+        }
         self.replace(op, SmallVec::<[Value; 2]>::from_slice(new.results(self)))
     }
 

@@ -6,8 +6,8 @@ use odessa::Int;
 use odessa::prelude::*;
 use odessa::rewrite::{Conversion, Pattern, Patterns, TypeConverter};
 use odessa_dialects::arith::{self, AddIOp, MulIOp, SubIOp};
-use odessa_dialects::llvm::lower::{ConvertToLlvm, c_string, call_external};
-use odessa_dialects::llvm::{ExtractElementOp, FunctionType, InsertElementOp, PointerType};
+use odessa_dialects::llvm::lower::{ConvertToLlvm, c_string, printf};
+use odessa_dialects::llvm::{ExtractElementOp, InsertElementOp};
 use odessa_dialects::scf::{ForOp, YieldOp};
 
 use super::dialect::*;
@@ -142,11 +142,9 @@ impl LowerPoly {
 /// A pattern can also join a shipped pass.
 #[pattern(set = ConvertToLlvm)]
 fn lower_print(op: PrintOp, new: PrintOpAdaptor, rw: &mut Rewriter) -> Rewrite {
-    let printf = FunctionType::of(rw, &[PointerType::of(rw, 0)], &[Type::I32], true)?;
-    let format = c_string(rw, "%s %d\n")?;
     let label = op.label(rw).to_owned();
     let label = c_string(rw, label)?;
-    call_external(rw, "printf", printf, &[format, label, new.value()])?;
+    printf(rw, "%s %d\n", &[label, new.value()])?;
     rw.replace(*op, [])
 }
 

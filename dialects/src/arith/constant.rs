@@ -38,6 +38,13 @@ impl ConstantOp {
         b.value(ConstantOp::build(Attribute::int(b, ty, value)))
     }
 
+    /// Creates a constant of the float type `ty`, with the value nearest to `value`.
+    #[track_caller]
+    pub fn float(b: &mut Builder<'_>, ty: Type, value: f64) -> Result<Value> {
+        let Some(format) = ty.float_format(b) else { bail!("a float constant can't have the type {ty}") };
+        b.value(ConstantOp::build(Attribute::float(b, odessa::Float::new(format, value))))
+    }
+
     fn check(self, ir: &Ir) -> Result {
         ConstantOp::check_value(ir, self.value(ir), self.result(ir).ty(ir))
     }

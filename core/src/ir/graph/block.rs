@@ -63,6 +63,7 @@ impl Block {
 
     /// Its last op: in a verified block that needs one, the terminator.
     #[inline]
+    #[doc(alias = "terminator")]
     pub fn last_op(self, ir: &Ir) -> Option<Op> {
         ir.block_data(self).last
     }

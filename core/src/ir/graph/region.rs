@@ -31,6 +31,7 @@ impl Region {
 
     /// Its first block.
     #[inline]
+    #[doc(alias = "entry_block")]
     pub fn entry(self, ir: &Ir) -> Option<Block> {
         ir.region_data(self).first
     }

@@ -25,7 +25,7 @@ mod wrappers;
 use odessa::passes::ReconcileUnrealizedCasts;
 use odessa::prelude::*;
 use odessa::rewrite::{Conversion, Patterns, TypeConverter};
-pub use runtime::{c_string, call_external};
+pub use runtime::{c_string, call_external, printf};
 pub use types::*;
 
 use super::Llvm;
@@ -47,6 +47,7 @@ impl Pass for ConvertToLlvm {
             .legal_dialect::<Llvm>()
             .types(TypeConverter::new().convert_all(lowered_type))
             .backwards()
+            .terminators_first()
             .apply_partial(root, ir)?;
         ReconcileUnrealizedCasts::default().run(root, ir)?;
         finish::finish(root, ir)

@@ -29,6 +29,14 @@ pub fn call_external(
     Ok(rw.create(call)?.result(rw))
 }
 
+/// Calls C's `printf` with `format` and `arguments`, of which a float must be an `f64`, as in C. It is for the patterns of
+/// [`ConvertToLlvm`](super::ConvertToLlvm).
+pub fn printf(rw: &mut Rewriter, format: impl AsRef<[u8]>, arguments: &[Value]) -> Result {
+    let signature = FunctionType::of(rw, &[PointerType::of(rw, 0)], &[Type::I32], true)?;
+    let format = c_string(rw, format)?;
+    call_external(rw, "printf", signature, &[&[format], arguments].concat()).map(drop)
+}
+
 /// A pointer to `text` and a zero byte. It is for the patterns of [`ConvertToLlvm`](super::ConvertToLlvm).
 pub fn c_string(rw: &mut Rewriter, text: impl AsRef<[u8]>) -> Result<Value> {
     let bytes = [text.as_ref(), b"\0"].concat();
