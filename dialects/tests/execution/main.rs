@@ -12,6 +12,7 @@ mod interpreter;
 mod jit;
 mod memrefs;
 mod own_dialect;
+mod own_regions;
 mod poly;
 mod programs;
 mod records;

@@ -12,7 +12,6 @@ mod export;
 mod layout;
 mod loop_mapping;
 mod middle;
-mod own_lowering;
 mod round_trips;
 mod tutorial;
 

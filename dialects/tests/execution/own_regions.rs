@@ -1,21 +1,21 @@
-//! A user's ops in `--convert-to-llvm`.
+//! A user's op with a region in `--convert-to-llvm`.
 
 use odessa::passes::Pipeline;
 use odessa::prelude::*;
 use odessa_dialects::llvm::lower::ConvertToLlvm;
 use odessa_dialects::{arith, scf};
 
-#[dialect(name = "own")]
-struct Own;
+#[dialect(name = "nest")]
+struct Nest;
 
-#[op(dialect = Own, name = "once", format = "$body attr-dict")]
+#[op(dialect = Nest, name = "once", format = "$body attr-dict")]
 struct OnceOp {
     #[field(blocks = 1)]
     body: Region,
     result: OpResult<F32>,
 }
 
-#[op(dialect = Own, name = "give", traits = [Terminator], format = "attr-dict")]
+#[op(dialect = Nest, name = "give", traits = [Terminator], format = "attr-dict")]
 struct GiveOp;
 
 #[pattern(set = ConvertToLlvm)]
@@ -35,7 +35,7 @@ fn lower_give(op: GiveOp, rw: &mut Rewriter) -> Rewrite {
 #[test]
 fn a_moved_terminator_is_lowered_by_its_own_pattern() {
     let mut ir = Ir::new(&Context::new());
-    let module = ir.parse("func.func @f() -> f32 { %0 = own.once { own.give }  return %0 : f32 }").unwrap();
+    let module = ir.parse("func.func @f() -> f32 { %0 = nest.once { nest.give }  return %0 : f32 }").unwrap();
     Pipeline::new().pass(ConvertToLlvm::default()).run(*module, &mut ir).unwrap();
     let text = module.display(&ir).to_string();
     assert!(text.contains("llvm.mlir.constant(5.000000e-01 : f32)") && !text.contains("scf."), "{text}");
